@@ -222,4 +222,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>heavy</id>
+      <modules>
+        <module>applications</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>
