@@ -77,6 +77,13 @@ public final class JvmCommand {
     return this;
   }
 
+  /** Replaces the whole class path. */
+  JvmCommand classPath(List<Path> entries) {
+    classPath.clear();
+    entries.forEach(entry -> classPath.add(entry.toString()));
+    return this;
+  }
+
   /** Starts {@code java} through another command, such as {@code taskset}. */
   public JvmCommand under(List<String> command) {
     wrapper.addAll(command);

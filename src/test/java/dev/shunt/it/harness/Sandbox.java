@@ -42,6 +42,11 @@ public final class Sandbox implements AutoCloseable {
     return new JvmCommand(this, List.of(main.getName()), arguments);
   }
 
+  /** Prepares a JVM with a class path of its own. */
+  public JvmCommand java(List<Path> classPath, String main, Object... arguments) {
+    return new JvmCommand(this, List.of(main), arguments).classPath(classPath);
+  }
+
   /** Prepares {@code java -jar}. */
   public JvmCommand javaJar(Path jar, Object... arguments) {
     return new JvmCommand(this, List.of("-jar", jar.toString()), arguments);
