@@ -11,6 +11,7 @@
   <artifactId>shunt-benchmarks</artifactId>
   <description>Side-by-side measurements.</description>
 
+  <!-- Optional ones are in benchmarks.jar, but stay away from the applications that use the harness. -->
   <dependencies>
     <!-- Only orders the build: both agents are carried whole, as resources. -->
     <dependency>
@@ -29,14 +30,17 @@
       <groupId>dev.shunt</groupId>
       <artifactId>shunt-examples</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
@@ -46,10 +50,12 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 

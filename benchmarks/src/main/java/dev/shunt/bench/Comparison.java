@@ -2,7 +2,6 @@ package dev.shunt.bench;
 
 import dev.shunt.bench.work.Figure;
 import dev.shunt.bench.work.Measurement;
-import dev.shunt.bench.work.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -12,14 +12,14 @@ import java.util.stream.Stream;
 
 /** A measured process, with its output in a file so that nothing here runs while it does. */
 final class Jvm implements AutoCloseable {
-  /** How far a process may overrun its plan before it counts as hung. */
-  static final Duration PATIENCE = Duration.ofSeconds(30);
-
+  private final Duration patience;
   private final String role;
   private final Path log;
   private final Process process;
 
-  Jvm(String role, List<String> command, Path directory) throws IOException {
+  /** With {@code patience} to start, or to overrun its plan, before it counts as hung. */
+  Jvm(String role, List<String> command, Path directory, Duration patience) throws IOException {
+    this.patience = patience;
     this.role = role;
     log = directory.resolve(role + ".log");
     process =
@@ -27,7 +27,7 @@ final class Jvm implements AutoCloseable {
   }
 
   void awaitFile(Path file) throws IOException, InterruptedException {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + patience.toNanos();
     while (Files.notExists(file)) {
       if (process.waitFor(10, TimeUnit.MILLISECONDS) || System.nanoTime() - deadline > 0) {
         throw new IOException("the " + role + " did not start");
@@ -38,7 +38,7 @@ final class Jvm implements AutoCloseable {
   /** Ends the process's input, and waits for it to exit with status 0. */
   void awaitSuccess(Duration planned) throws IOException, InterruptedException {
     process.getOutputStream().close();
-    if (!process.waitFor(planned.plus(PATIENCE).toMillis(), TimeUnit.MILLISECONDS)) {
+    if (!process.waitFor(planned.plus(patience).toMillis(), TimeUnit.MILLISECONDS)) {
       throw new IOException("the " + role + " hung");
     }
     if (process.exitValue() != 0) {

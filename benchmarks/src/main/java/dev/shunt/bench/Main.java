@@ -1,8 +1,8 @@
 package dev.shunt.bench;
 
 import com.google.gson.GsonBuilder;
+import dev.shunt.bench.work.ChildJvm;
 import dev.shunt.bench.work.Plan;
-import dev.shunt.bench.work.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,9 @@ import picocli.CommandLine.Parameters;
           + " of the bytes includes the warm-up. Exit status: 1 if a round failed, 2 for bad usage."
     })
 public final class Main implements Callable<Integer> {
-  @Parameters(paramLabel = "WORKLOAD", description = "What to run (default: all).")
+  @Parameters(
+      paramLabel = "WORKLOAD",
+      description = "What to run (default: all but the applications).")
   List<String> workloadNames = new ArrayList<>();
 
   @Option(names = "--list", description = "List the workloads.")
@@ -57,8 +59,8 @@ public final class Main implements Callable<Integer> {
   @Option(
       names = "--duration",
       paramLabel = "TIME",
-      description = "Measured time per round (default: 2s).")
-  Duration duration = Duration.ofSeconds(2);
+      description = "Measured time per round (default: 2s, or longer for slow operations).")
+  @Nullable Duration duration;
 
   @Option(
       names = "--warmup",
@@ -89,6 +91,12 @@ public final class Main implements Callable<Integer> {
       paramLabel = "JAR",
       description = "Measure this jar, not the one carried.")
   @Nullable Path adapter;
+
+  @Option(
+      names = "--applications",
+      paramLabel = "DIR",
+      description = "The real applications' modules (default: ../../applications from this jar).")
+  @Nullable Path applications;
 
   @Option(names = "--set", paramLabel = "KEY=VALUE", description = "An agent option.")
   Map<String, String> agentOptions = new LinkedHashMap<>();
@@ -130,23 +138,30 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    if (list) {
-      listWorkloads();
-      return 0;
+    if (applications != null && !Files.isDirectory(applications)) {
+      return fail(2, "--applications: " + applications + " is not a directory");
     }
-    List<Workload> workloads = List.of(Workload.values());
+    Catalogue catalogue;
+    List<Workload> workloads;
     try {
-      if (!workloadNames.isEmpty()) {
-        workloads =
-            workloadNames.stream()
-                .map(name -> Values.oneOf(List.of(Workload.values()), name))
-                .toList();
+      catalogue =
+          new Catalogue(
+              applications != null
+                  ? applications
+                  : ChildJvm.jarOf(Main.class).resolve("../../../applications").normalize());
+      if (list) {
+        listWorkloads(catalogue);
+        return 0;
       }
-    } catch (CommandLine.TypeConversionException e) {
+      workloads =
+          workloadNames.isEmpty()
+              ? catalogue.carried()
+              : workloadNames.stream().map(catalogue::named).toList();
+    } catch (IOException | CommandLine.TypeConversionException e) {
       return fail(2, e.getMessage());
     }
     Path java = javaHome.resolve("bin/java");
-    if (rounds < 1 || duration.isZero()) {
+    if (rounds < 1 || Duration.ZERO.equals(duration)) {
       return fail(2, "--rounds must be at least 1, and --duration at least 1ms");
     }
     if (!Files.isExecutable(java)) {
@@ -158,22 +173,23 @@ public final class Main implements Callable<Integer> {
     try {
       run(
           workloads,
-          new Setup(java, jvmFlags, adapter, agentOptions, oneCore, verbose, new Scratch()));
+          new Setup(
+              java, jvmFlags, adapter, agentOptions, oneCore, verbose, catalogue, new Scratch()));
       return 0;
     } catch (IOException e) {
       return fail(1, e.getMessage());
     }
   }
 
-  private static void listWorkloads() {
-    String row = "%-13s %6s %8s  %s\n";
+  private static void listWorkloads(Catalogue catalogue) {
+    String row = "%-14s %6s %8s  %s\n";
     System.out.printf(row, "workload", "size", "warm-up", "measures");
-    for (Workload workload : Workload.values()) {
+    for (Workload workload : catalogue.all()) {
       System.out.printf(
           row,
           workload,
           workload.size() == 0 ? "-" : workload.size(),
-          workload.warmup().toSeconds() + "s",
+          workload.warmupSeconds() + "s",
           workload.description());
     }
   }
@@ -216,18 +232,18 @@ public final class Main implements Callable<Integer> {
   private Comparison compare(Setup setup, Workload workload)
       throws IOException, InterruptedException {
     int bytes = size == null || workload.size() == 0 ? workload.size() : size;
-    Duration warm = warmup == null ? workload.warmup() : warmup;
+    Duration warm = warmup == null ? Duration.ofSeconds(workload.warmupSeconds()) : warmup;
+    Duration measured =
+        duration == null ? Duration.ofSeconds(Math.max(2, workload.leastSeconds())) : duration;
     Map<Variant, List<Round>> results = new EnumMap<>(Variant.class);
     for (int number = 1; number <= rounds; number++) {
       for (Variant variant : variants.isEmpty() ? Variant.DEFAULTS : variants) {
-        Round round =
-            Round.run(
-                setup,
-                variant,
-                new Plan(workload, bytes, warm, duration, setup.scratch().newDirectory()));
+        Plan plan =
+            new Plan(workload.name(), bytes, warm, measured, setup.scratch().newDirectory());
+        Round round = new Trial(setup, workload, variant, plan).run();
         results.computeIfAbsent(variant, unused -> new ArrayList<>()).add(round);
         System.err.printf(
-            "%-13s round %d/%d  %-8s %s%n",
+            "%-14s round %d/%d  %-8s %s%n",
             workload,
             number,
             rounds,

@@ -1,7 +1,10 @@
 package dev.shunt.bench;
 
+import dev.shunt.bench.work.ChildJvm;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -37,6 +40,24 @@ final class Scratch {
       }
     }
     return file;
+  }
+
+  /** Copies folders of this jar, and returns a class path that holds them alone. */
+  Path extractAll(String... folders) throws IOException {
+    Path classes = root.resolve("classes");
+    if (Files.notExists(classes)) {
+      try (FileSystem jar = FileSystems.newFileSystem(ChildJvm.jarOf(Scratch.class))) {
+        for (String folder : folders) {
+          Files.createDirectories(classes.resolve(folder).getParent());
+          try (Stream<Path> files = Files.walk(jar.getPath(folder))) {
+            for (Path file : files.toList()) {
+              Files.copy(file, classes.resolve(file.toString()));
+            }
+          }
+        }
+      }
+    }
+    return classes;
   }
 
   private void remove() {

@@ -22,21 +22,29 @@ record Setup(
     Map<String, String> agentOptions,
     boolean oneCore,
     boolean verbose,
+    Catalogue catalogue,
     Scratch scratch) {
 
   Path adapterJar() throws IOException {
     return adapter != null ? adapter : scratch.extract("dev/shunt/bench/adapter.jar");
   }
 
-  List<String> command(Variant variant, Path directory, String classPath, Class<?> main)
-      throws IOException {
+  String classPath(Workload workload) throws IOException {
+    Application application = catalogue.applicationOf(workload);
+    return application == null
+        ? System.getProperty("java.class.path")
+        : application.classPath(scratch);
+  }
+
+  /** Up to the class path. */
+  List<String> command(Workload workload, Variant variant, Path directory) throws IOException {
     List<String> command = new ArrayList<>();
     if (oneCore) {
       command.addAll(List.of("taskset", "-c", firstAllowedCpu()));
     }
-    command.addAll(variant.command(this, directory));
+    command.addAll(variant.command(this, workload, directory));
+    command.addAll(workload.jvmFlags());
     command.addAll(jvmFlags);
-    command.addAll(List.of("-cp", classPath, main.getName()));
     return command;
   }
 

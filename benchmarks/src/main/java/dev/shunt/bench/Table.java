@@ -3,13 +3,12 @@ package dev.shunt.bench;
 import dev.shunt.bench.Comparison.Summary;
 import dev.shunt.bench.work.Figure;
 import dev.shunt.bench.work.Measurement;
-import dev.shunt.bench.work.Workload;
 import java.util.List;
 import java.util.Locale;
 
 /** The results as text. */
 final class Table {
-  private static final String ROW = "%-13s %-8s %8s %8s %8s %6s %8s %8s %7s %8s  %s";
+  private static final String ROW = "%-14s %-8s %8s %8s %8s %6s %8s %8s %7s %8s  %s";
   private static final String NONE = "-";
 
   private Table() {}
@@ -31,8 +30,8 @@ final class Table {
 
   static String row(Workload workload, int size, Summary summary) {
     Measurement overall = summary.overall();
-    boolean timed = workload != Workload.IDLE;
-    boolean connected = timed && workload != Workload.STARTUP;
+    boolean timed = !workload.isIdle();
+    boolean connected = timed && !workload.isStartup();
     Double share = summary.ringShare();
     Double ratio = workload.figure() == Figure.ALLOCATED ? null : summary.ratio();
     return row(
@@ -60,16 +59,16 @@ final class Table {
     if (share != null && share == 0) {
       return "never left TCP " + String.join("; ", summary.tcpReasons());
     }
-    if (workload == Workload.STARTUP && ratio != null && ratio < 1) {
+    if (workload.isStartup() && ratio != null && ratio < 1) {
       return format("%.2f times as long", 1 / ratio);
     }
     if (workload.figure() == Figure.MEAN) {
       double mean = summary.overall().meanNanos();
-      return workload.ranks() > 0
+      return workload.ranks() > 0 || size == 0
           ? "mean " + time(mean)
           : format("mean %s, %.0f MB/s", time(mean), size / mean * 1000);
     }
-    return workload == Workload.IDLE ? "CPU per second" : "";
+    return workload.isIdle() ? "CPU per second" : "";
   }
 
   /** A round's figure, named and with its unit. */

@@ -32,16 +32,17 @@ enum Variant {
               "<setting name=\"enabled\">true</setting><setting name=\"stackTrace\">true</setting><setting name=\"threshold\">0 ms</setting>");
 
   /** What a variant records goes into {@code directory}. */
-  List<String> command(Setup setup, Path directory) throws IOException {
+  List<String> command(Setup setup, Workload workload, Path directory) throws IOException {
     String java = setup.java().toString();
     return switch (this) {
       case TCP -> List.of(java);
-      case ADAPTER -> List.of(java, agent(setup, setup.adapterJar(), "log", "info"));
+      case ADAPTER -> List.of(java, agent(setup, workload, setup.adapterJar(), "log", "info"));
       case TRACE ->
           List.of(
               java,
               agent(
                   setup,
+                  workload,
                   setup.scratch().extract("dev/shunt/bench/dummy.jar"),
                   "trace",
                   directory.toString()));
@@ -54,8 +55,9 @@ enum Variant {
     };
   }
 
-  private static String agent(Setup setup, Path jar, String key, String value) {
+  private static String agent(Setup setup, Workload workload, Path jar, String key, String value) {
     Map<String, String> options = new LinkedHashMap<>(Map.of(key, value));
+    options.putAll(workload.agentOptions());
     options.putAll(setup.agentOptions());
     return options.entrySet().stream()
         .map(option -> option.getKey() + "=" + option.getValue())

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.bench.Comparison.Summary;
 import dev.shunt.bench.work.Measurement;
-import dev.shunt.bench.work.Workload;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,10 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class ComparisonTest {
+  private static Workload workload(String name) throws IOException {
+    return new Catalogue(Path.of("none")).named(name);
+  }
+
   private static Round round(double median, Traffic traffic) {
     return new Round(
         new Measurement(10, median, 500, 2 * median, (long) (3 * median), 1, 7, 0), traffic);
@@ -30,21 +35,23 @@ class ComparisonTest {
   }
 
   @Test
-  void anOutlyingRoundMovesTheMaximumButNotTheMedians() {
-    assertThat(adapter(Workload.BLOCKING).overall())
+  void anOutlyingRoundMovesTheMaximumButNotTheMedians() throws IOException {
+    assertThat(adapter(workload("blocking")).overall())
         .isEqualTo(new Measurement(30, 20, 500, 40, 15000, 3, 7, 0));
   }
 
   @Test
-  void theRatioComparesTheWorkloadsOwnFigure() {
-    assertThat(adapter(Workload.BLOCKING).ratio()).isEqualTo(30);
-    assertThat(adapter(Workload.STREAM_SMALL).ratio()).isEqualTo(1);
-    assertThat(adapter(Workload.ALLOCATION).ratio()).isNull();
+  void theRatioComparesTheWorkloadsOwnFigure() throws IOException {
+    assertThat(adapter(workload("blocking")).ratio()).isEqualTo(30);
+    assertThat(adapter(workload("stream-small")).ratio()).isEqualTo(1);
+    assertThat(adapter(workload("allocation")).ratio()).isNull();
   }
 
   @Test
-  void theRowShowsTheRingsShareOfAllRounds() {
-    assertThat(Table.row(Workload.BLOCKING, 64, adapter(Workload.BLOCKING)).replaceAll(" +", " "))
+  void theRowShowsTheRingsShareOfAllRounds() throws IOException {
+    assertThat(
+            Table.row(workload("blocking"), 64, adapter(workload("blocking")))
+                .replaceAll(" +", " "))
         .isEqualTo("blocking adapter 20.0 ns 40.0 ns 15.0 us 3 7.00 ns 0.00 B 75.0% 30.00x");
   }
 

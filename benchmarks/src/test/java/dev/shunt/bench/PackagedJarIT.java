@@ -4,13 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.shunt.bench.work.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,10 +45,11 @@ class PackagedJarIT {
   void everyWorkloadRuns() throws Exception {
     // The larger jobs differ from the smallest only in their number of JVMs.
     List<String> workloads =
-        Stream.of(Workload.values())
-            .filter(workload -> workload.ranks() <= 2)
-            .map(Workload::toString)
-            .toList();
+        new Catalogue(directory)
+            .carried().stream()
+                .filter(workload -> workload.ranks() <= 2)
+                .map(Workload::toString)
+                .toList();
     int status =
         run("--variants tcp --rounds 1 --warmup 0s --duration 50ms " + String.join(" ", workloads));
     assertThat(status).as(output("err")).isZero();

@@ -15,6 +15,10 @@ class ChannelEcho implements Conversation {
 
   private final Waiting waiting;
 
+  ChannelEcho() {
+    this(channel -> channel);
+  }
+
   ChannelEcho(Waiting waiting) {
     this.waiting = waiting;
   }

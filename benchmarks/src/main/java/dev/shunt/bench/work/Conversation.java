@@ -1,7 +1,9 @@
 package dev.shunt.bench.work;
 
-/** The two ends of a workload. Each runs in a JVM of its own. */
-interface Conversation {
+/**
+ * The two ends of a workload. Each runs in a JVM of its own, made by the no-argument constructor.
+ */
+public interface Conversation {
   /** Listens, announces itself through {@link Rendezvous}, and serves until the client is done. */
   void serve(Plan plan) throws Exception;
 

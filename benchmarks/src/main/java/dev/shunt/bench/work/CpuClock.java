@@ -5,20 +5,23 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
- * The CPU time of some processes. It sums the scheduler's nanoseconds by thread, since the JDK's
- * process clocks tick only every 10 ms. A thread that has ended is not counted.
+ * The CPU time of some processes and their descendants. It sums the scheduler's nanoseconds by
+ * thread, since the JDK's process clocks tick only every 10 ms. A thread that has ended is not
+ * counted.
  */
 final class CpuClock {
-  private final List<File> taskDirectories;
+  private final List<Long> pids;
   private Map<File, Long> start;
 
   CpuClock(List<Long> pids) throws IOException {
-    taskDirectories = pids.stream().map(pid -> new File("/proc/" + pid + "/task")).toList();
+    this.pids = pids;
     start = nanosByThread();
   }
 
@@ -36,11 +39,16 @@ final class CpuClock {
 
   private Map<File, Long> nanosByThread() throws IOException {
     Map<File, Long> nanos = new HashMap<>();
-    for (File directory : taskDirectories) {
-      File[] threads = directory.listFiles();
-      if (threads == null) {
-        throw new IOException("cannot read CPU times from " + directory);
-      }
+    List<Long> family = new ArrayList<>(pids);
+    for (long pid : pids) {
+      ProcessHandle.of(pid)
+          .orElseThrow(() -> new IOException("process " + pid + " has ended"))
+          .descendants()
+          .forEach(child -> family.add(child.pid()));
+    }
+    for (long pid : family) {
+      File[] threads =
+          Objects.requireNonNullElse(new File("/proc/" + pid + "/task").listFiles(), new File[0]);
       for (File thread : threads) {
         // A file channel would share, and disturb, the JIT's profile of the socket code.
         try (InputStream in = new FileInputStream(new File(thread, "schedstat"))) {

@@ -1,21 +1,36 @@
 package dev.shunt.bench.work;
 
-import com.google.gson.Gson;
-import java.nio.file.Files;
-import java.util.List;
+import java.lang.reflect.Constructor;
 
-/** The main class of a measured JVM: {@code server|client}, then a {@link Plan}'s arguments. */
+/**
+ * The main class of a measured JVM: {@code server|client}, a {@link Conversation}'s class, then a
+ * {@link Plan}'s arguments.
+ */
 public final class End {
   private End() {}
 
+  /** Exits even if an application has left threads running. */
   public static void main(String[] arguments) throws Exception {
-    Plan plan = Plan.fromArguments(List.of(arguments).subList(1, arguments.length));
-    Conversation conversation = plan.workload().conversation();
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, failure) -> {
+              failure.printStackTrace();
+              System.exit(1);
+            });
+    run(arguments);
+    System.exit(0);
+  }
+
+  private static void run(String[] arguments) throws Exception {
+    Plan plan = Plan.fromArguments(arguments);
+    Constructor<? extends Conversation> constructor =
+        Class.forName(arguments[1]).asSubclass(Conversation.class).getDeclaredConstructor();
+    constructor.setAccessible(true);
+    Conversation conversation = constructor.newInstance();
     if (arguments[0].equals("server")) {
       conversation.serve(plan);
     } else {
-      Measurement measurement = conversation.measure(plan);
-      Files.writeString(plan.measurementFile(), new Gson().toJson(measurement));
+      conversation.measure(plan).save(plan);
     }
   }
 }

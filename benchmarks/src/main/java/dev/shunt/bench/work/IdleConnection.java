@@ -14,10 +14,6 @@ final class IdleConnection extends ChannelEcho {
   /** Lets the JIT work off its queue. */
   private static final Duration SETTLE = Duration.ofMillis(500);
 
-  IdleConnection() {
-    super(channel -> channel);
-  }
-
   @Override
   public Measurement measure(Plan plan) throws IOException {
     try (SocketChannel channel = Rendezvous.connect(plan);

@@ -1,5 +1,10 @@
 package dev.shunt.bench.work;
 
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.nio.file.Files;
 import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.Histogram;
 
@@ -19,7 +24,8 @@ public record Measurement(
     long maxNanos,
     long stalls,
     double cpuNanos,
-    double allocatedBytes) {
+    double allocatedBytes)
+    implements Serializable {
 
   /** The shortest delayed ACK on Linux, and so the mark of a Nagle stall. */
   private static final long STALL_NANOS = 40_000_000;
@@ -27,6 +33,22 @@ public record Measurement(
   /** Returns a histogram for samples in nanoseconds that never allocates while recording. */
   public static Histogram newHistogram() {
     return new Histogram(TimeUnit.HOURS.toNanos(1), 3);
+  }
+
+  void save(Plan plan) throws IOException {
+    try (ObjectOutputStream out =
+        new ObjectOutputStream(Files.newOutputStream(plan.measurementFile()))) {
+      out.writeObject(this);
+    }
+  }
+
+  public static Measurement load(Plan plan) throws IOException {
+    try (ObjectInputStream in =
+        new ObjectInputStream(Files.newInputStream(plan.measurementFile()))) {
+      return (Measurement) in.readObject();
+    } catch (ClassNotFoundException e) {
+      throw new IOException(e);
+    }
   }
 
   /** Summarises samples that each timed {@code batch} operations. */

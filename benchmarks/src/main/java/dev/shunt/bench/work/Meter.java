@@ -11,7 +11,7 @@ import org.HdrHistogram.Histogram;
  * Warm-up and measurement share that loop, so the code that is measured is the code that was
  * warmed.
  */
-final class Meter {
+public final class Meter {
   /**
    * The loop leaves its fast path this often from the start. A branch first taken at the end of the
    * warm-up would make the JIT discard the compiled loop.
@@ -33,7 +33,7 @@ final class Meter {
   private long cpuNanos;
 
   /** Starts the warm-up, for laps of {@code batch} operations each. */
-  Meter(Plan plan, int batch) throws IOException {
+  public Meter(Plan plan, int batch) throws IOException {
     this(plan, batch, Rendezvous.bothPids(plan));
   }
 
@@ -48,7 +48,7 @@ final class Meter {
   }
 
   /** Ends a lap, and returns whether to run another. Always called from the same thread. */
-  boolean lap() throws IOException {
+  public boolean lap() throws IOException {
     long now = System.nanoTime();
     samples.recordValue(now - lapStart);
     lapStart = now;
@@ -74,7 +74,7 @@ final class Meter {
     return true;
   }
 
-  Measurement measurement() {
+  public Measurement measurement() {
     return Measurement.of(samples, batch, cpuNanos, allocatedBytes);
   }
 }

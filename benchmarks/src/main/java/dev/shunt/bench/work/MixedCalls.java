@@ -9,10 +9,6 @@ import java.nio.channels.SocketChannel;
 final class MixedCalls extends ChannelEcho {
   private static final int CALLS_PER_LAP = 6;
 
-  MixedCalls() {
-    super(channel -> channel);
-  }
-
   @Override
   public Measurement measure(Plan plan) throws IOException {
     int size = plan.size();

@@ -10,7 +10,7 @@ import java.util.Random;
  * A cursor over an endless stream of known bytes. The sender takes windows of it and the receiver
  * compares with its own cursor, so neither fills a buffer nor allocates.
  */
-final class Payload {
+public final class Payload {
   /** A prime, so that stale bytes from a ring's previous lap never look right. */
   private static final int PERIOD = 8191;
 
@@ -20,7 +20,7 @@ final class Payload {
   private long position;
 
   /** Serves pieces of up to {@code longest} bytes. */
-  Payload(int longest) {
+  public Payload(int longest) {
     byte[] period = new byte[PERIOD];
     new Random(1).nextBytes(period);
     bytes = new byte[PERIOD + longest];
@@ -31,27 +31,27 @@ final class Payload {
   }
 
   /** How many bytes have been taken or checked. */
-  long position() {
+  public long position() {
     return position;
   }
 
   /** Returns the next bytes, in a direct buffer that is valid until the next call. */
-  ByteBuffer next(int length) {
+  public ByteBuffer next(int length) {
     int start = advance(length);
     return window.limit(start + length).position(start);
   }
 
-  void writeNext(OutputStream out, int length) throws IOException {
+  public void writeNext(OutputStream out, int length) throws IOException {
     out.write(bytes, advance(length), length);
   }
 
   /** Checks that the buffer's remaining bytes come next, without consuming them. */
-  void check(ByteBuffer received) throws IOException {
+  public void check(ByteBuffer received) throws IOException {
     int length = received.remaining();
     requireMatch(received.mismatch(next(length)), length);
   }
 
-  void check(byte[] received) throws IOException {
+  public void check(byte[] received) throws IOException {
     int length = received.length;
     int start = advance(length);
     requireMatch(Arrays.mismatch(received, 0, length, bytes, start, start + length), length);

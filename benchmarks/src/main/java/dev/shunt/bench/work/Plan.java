@@ -7,27 +7,28 @@ import java.util.List;
 /**
  * What both ends of a round are to do.
  *
- * @param directory where they meet, and where the client leaves its measurement
+ * @param workload its name
+ * @param directory where they meet, and where the client leaves its measurement; removed at exit
  */
-public record Plan(
-    Workload workload, int size, Duration warmup, Duration duration, Path directory) {
+public record Plan(String workload, int size, Duration warmup, Duration duration, Path directory) {
 
   public List<String> toArguments() {
     return List.of(
-        workload.name(),
+        workload,
         Integer.toString(size),
         warmup.toString(),
         duration.toString(),
         directory.toString());
   }
 
-  static Plan fromArguments(List<String> arguments) {
+  /** Reads what follows a main class's own two arguments. */
+  static Plan fromArguments(String[] arguments) {
     return new Plan(
-        Workload.valueOf(arguments.get(0)),
-        Integer.parseInt(arguments.get(1)),
-        Duration.parse(arguments.get(2)),
-        Duration.parse(arguments.get(3)),
-        Path.of(arguments.get(4)));
+        arguments[2],
+        Integer.parseInt(arguments[3]),
+        Duration.parse(arguments[4]),
+        Duration.parse(arguments[5]),
+        Path.of(arguments[6]));
   }
 
   /** Appears once the server listens. */
@@ -36,6 +37,6 @@ public record Plan(
   }
 
   public Path measurementFile() {
-    return directory.resolve("measurement.json");
+    return directory.resolve("measurement");
   }
 }

@@ -1,7 +1,6 @@
 package dev.shunt.bench.work;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -34,8 +33,7 @@ final class PointQuery implements Conversation {
       Server server = Server.createTcpServer("-tcpPort", "0").start();
       try {
         Rendezvous.announce(plan, server.getPort());
-        // Standard input ends when the client has exited.
-        System.in.transferTo(OutputStream.nullOutputStream());
+        Rendezvous.awaitClientExit();
       } finally {
         server.stop();
       }

@@ -1,6 +1,5 @@
 package dev.shunt.bench.work;
 
-import com.google.gson.Gson;
 import dev.shunt.examples.mpi.Collectives;
 import dev.shunt.examples.mpi.Communicator;
 import dev.shunt.examples.mpi.Job;
@@ -9,11 +8,13 @@ import dev.shunt.examples.programs.Strip;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 
-/** The main class of a measured rank: {@code rank-N}, then a {@link Plan}'s arguments. */
+/**
+ * The main class of a measured rank: {@code rank-N}, the number of ranks, then a {@link Plan}'s
+ * arguments.
+ */
 public final class Rank {
   public static final String ROLE_PREFIX = "rank-";
 
@@ -23,18 +24,18 @@ public final class Rank {
   private Rank() {}
 
   public static void main(String[] arguments) throws Exception {
-    Plan plan = Plan.fromArguments(List.of(arguments).subList(1, arguments.length));
+    Plan plan = Plan.fromArguments(arguments);
     int rank = Integer.parseInt(arguments[0].substring(ROLE_PREFIX.length()));
     Job job =
         new Job(
             rank,
-            plan.workload().ranks(),
+            Integer.parseInt(arguments[1]),
             plan.directory().resolve("job"),
             List.of(InetAddress.getLoopbackAddress()),
             false);
     try (Communicator world = Communicator.join(job)) {
       List<Long> pids = pidsOf(world);
-      boolean pingPong = plan.workload() == Workload.PINGPONG;
+      boolean pingPong = plan.workload().equals("pingpong");
       if (rank == 0) {
         Meter meter = new Meter(plan, 1, pids);
         if (pingPong) {
@@ -42,7 +43,7 @@ public final class Rank {
         } else {
           solve(world, plan.size(), meter::lap);
         }
-        Files.writeString(plan.measurementFile(), new Gson().toJson(meter.measurement()));
+        meter.measurement().save(plan);
       } else if (pingPong) {
         PingPong.echo(world, 0, plan.size());
       } else {

@@ -1,6 +1,7 @@
 package dev.shunt.bench.work;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
@@ -12,20 +13,25 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /** How the client finds the server: on loopback, through a file holding its port and pid. */
-final class Rendezvous {
-  static final InetSocketAddress ANY_PORT =
+public final class Rendezvous {
+  public static final InetSocketAddress ANY_PORT =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   private Rendezvous() {}
 
-  static void announce(Plan plan, int port) throws IOException {
+  public static void announce(Plan plan, int port) throws IOException {
     Path draft = plan.directory().resolve("server.draft");
     Files.write(
         draft, List.of(Integer.toString(port), Long.toString(ProcessHandle.current().pid())));
     Files.move(draft, plan.serverFile(), StandardCopyOption.ATOMIC_MOVE);
   }
 
-  static InetSocketAddress serverAddress(Plan plan) throws IOException {
+  /** Blocks a server until the client has exited, which ends the server's standard input. */
+  public static void awaitClientExit() throws IOException {
+    System.in.transferTo(OutputStream.nullOutputStream());
+  }
+
+  public static InetSocketAddress serverAddress(Plan plan) throws IOException {
     int port = Integer.parseInt(Files.readAllLines(plan.serverFile()).get(0));
     return new InetSocketAddress(ANY_PORT.getAddress(), port);
   }

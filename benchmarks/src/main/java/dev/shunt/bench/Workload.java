@@ -1,0 +1,61 @@
+package dev.shunt.bench;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shunt.bench.work.Figure;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thing to measure, as an entry of a workloads.json declares it. The first four are required.
+ *
+ * @param program a Conversation, or the main class of a job or of the start-up workload
+ * @param figure what variants are compared by
+ * @param size the default message size, or 0 if there is none to choose
+ * @param warmupSeconds long enough for the JIT to finish while both ends keep two cores busy
+ * @param leastSeconds measured by default, if an operation is too slow for the usual time
+ * @param patienceSeconds how long a JVM may take to start, or overrun its plan, if not 30 seconds
+ * @param ranks how many ranks run it, or 0 if it is not an MPI-style job
+ */
+record Workload(
+    String name,
+    String description,
+    String program,
+    Figure figure,
+    int size,
+    int warmupSeconds,
+    int leastSeconds,
+    int patienceSeconds,
+    @Nullable List<String> jvmFlags,
+    @Nullable Map<String, String> agentOptions,
+    int ranks) {
+
+  @Override
+  public List<String> jvmFlags() {
+    return requireNonNullElse(jvmFlags, List.of());
+  }
+
+  @Override
+  public Map<String, String> agentOptions() {
+    return requireNonNullElse(agentOptions, Map.of());
+  }
+
+  Duration patience() {
+    return Duration.ofSeconds(patienceSeconds == 0 ? 30 : patienceSeconds);
+  }
+
+  boolean isStartup() {
+    return name.equals("startup");
+  }
+
+  boolean isIdle() {
+    return name.equals("idle");
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
