@@ -31,16 +31,22 @@ final class Connection {
   private int tcpWritesInARow;
   private boolean reported;
 
-  Connection(Host host, MeetingPlace place, StatusBoard board, BusyMeter meter, TcpSocket socket) {
+  Connection(
+      Host host,
+      MeetingPlace place,
+      StatusBoard board,
+      Contention contention,
+      BusyMeter meter,
+      TcpSocket socket) {
     this.meter = meter;
     this.board = board;
     this.kernel = host.kernel();
     this.socket = socket;
-    this.readSpinner = new Spinner(host.options());
+    this.readSpinner = new Spinner(host.options(), contention);
     this.nagle = new Nagle(kernel, kernel.anyFamily(), socket);
     this.door = new Doorkeeper(host, socket, nagle);
     this.inbound = new Inbound(kernel, socket, door, readSpinner);
-    this.outbound = new Outbound(kernel, socket, this, new Spinner(host.options()));
+    this.outbound = new Outbound(kernel, socket, this, new Spinner(host.options(), contention));
     this.pairing = new Pairing(host, place, socket, this);
   }
 

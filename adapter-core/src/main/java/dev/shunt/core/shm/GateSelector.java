@@ -54,11 +54,11 @@ final class GateSelector {
   private long lastKernelPoll;
   private boolean foundInRing;
 
-  GateSelector(Kernel kernel, Selection selection, Options options) {
+  GateSelector(Kernel kernel, Selection selection, Options options, Contention contention) {
     this.kernel = kernel;
     this.selection = selection;
     this.ready = selection.ready();
-    this.spinner = new Spinner(options);
+    this.spinner = new Spinner(options, contention);
     this.idleNanos = Math.max(IDLE_NANOS_BEFORE_UNLISTING, 2 * options.spinNanos);
   }
 
@@ -107,7 +107,7 @@ final class GateSelector {
     try {
       admitArrivals();
       if (listed.isEmpty()) {
-        spinner.sitsOut();
+        spinner.skip();
         sleep(timeoutMillis);
       } else if (timeoutMillis == 0) {
         pollOnce();
@@ -132,12 +132,13 @@ final class GateSelector {
   }
 
   private void spinThenSleep(long timeoutMillis) throws IOException {
-    long start = System.nanoTime();
     long timeoutNanos =
         timeoutMillis < 0 || timeoutMillis > Integer.MAX_VALUE
             ? Long.MAX_VALUE
             : timeoutMillis * NANOS_PER_MILLI;
-    if (spinner.begin(timeoutNanos) && review(start) && spin(start)) {
+    boolean spins = spinner.begin(timeoutNanos);
+    long start = spinner.startTime();
+    if (spins && review(start) && spin(start)) {
       return;
     }
     long spentNanos = spinner.elapsedNanos();

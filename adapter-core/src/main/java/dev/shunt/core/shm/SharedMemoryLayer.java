@@ -25,6 +25,7 @@ public final class SharedMemoryLayer extends Layer {
   private final Host host;
   private final MeetingPlace place;
   private final StatusBoard board;
+  private final Contention contention = new Contention(new RunQueueGauge());
   private final AtomicInteger busyDoublings = new AtomicInteger();
   private final Totals closed = new Totals();
 
@@ -54,7 +55,7 @@ public final class SharedMemoryLayer extends Layer {
   @Override
   public void opened(TcpSocket socket) {
     BusyMeter meter = new BusyMeter(busyDoublings, host.options().pair == Options.Pair.ALWAYS);
-    socket.pathState = new Connection(host, place, board, meter, socket);
+    socket.pathState = new Connection(host, place, board, contention, meter, socket);
     next.opened(socket);
   }
 
@@ -218,7 +219,8 @@ public final class SharedMemoryLayer extends Layer {
     }
     synchronized (selection) {
       if (selection.pathState == null) {
-        selection.pathState = new GateSelector(host.kernel(), selection, host.options());
+        selection.pathState =
+            new GateSelector(host.kernel(), selection, host.options(), contention);
       }
       return (GateSelector) selection.pathState;
     }

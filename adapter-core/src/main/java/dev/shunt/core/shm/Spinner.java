@@ -15,6 +15,9 @@ final class Spinner {
   /** A yield that takes longer than this gave the processor to another thread. */
   private static final long IDLE_YIELD_NANOS = 1_000;
 
+  /** One that takes longer than this gave it to a thread that was not about to give it back. */
+  private static final long LONG_YIELD_NANOS = 500_000;
+
   /** About what a TCP message and the wake-up of its reader cost. */
   private static final long SLEEP_NANOS = 25_000;
 
@@ -28,6 +31,7 @@ final class Spinner {
 
   private final long budgetNanos;
   private final boolean backsOff;
+  private final Contention contention;
 
   private long creditNanos = TRIAL_CREDIT_NANOS;
   private boolean backingOff;
@@ -39,7 +43,7 @@ final class Spinner {
   /** The last spin ended when another thread had run, so the peer likely shares this processor. */
   private boolean sharesProcessor;
 
-  // The spin in progress. A quick one never reads the clock.
+  // The spin in progress. A quick one reads the clock only as it begins, when time is free.
   private long limitNanos;
   private long extraNanos;
   private int pauses;
@@ -50,9 +54,10 @@ final class Spinner {
   private long burntNanos;
   private long lastCheckNanos;
 
-  Spinner(Options options) {
+  Spinner(Options options, Contention contention) {
     this.budgetNanos = options.spinNanos;
     this.backsOff = options.backoff;
+    this.contention = contention;
   }
 
   /** Begins a spin of at most {@code maxNanos}, unless this wait should go straight to sleep. */
@@ -64,24 +69,35 @@ final class Spinner {
   boolean begin(long maxNanos, long extraNanos) {
     this.extraNanos = extraNanos;
     elapsedNanos = 0;
-    if (sitsOut()) {
+    startTime = System.nanoTime();
+    if (budgetNanos == 0 || sitsOut(startTime)) {
       return false;
     }
-    limitNanos = budgetNanos == 0 ? 0 : Math.min(maxNanos, budgetNanos + extraNanos);
+    if (backsOff && contention.forbidsSpinning(startTime)) {
+      backingOff = true;
+      resumeTime = contention.restEnd();
+      return false;
+    }
+    limitNanos = Math.min(maxNanos, budgetNanos + extraNanos);
     pauses = 0;
     yielding = sharesProcessor;
     gaveWay = false;
-    startTime = 0;
     burntNanos = 0;
     lastCheckNanos = 0;
     return limitNanos > 0;
   }
 
-  /** Counts a wait, and tells whether it should go straight to sleep. */
-  boolean sitsOut() {
+  /** Counts a wait that had no ring to spin on, so that a back-off ends all the same. */
+  void skip() {
+    if (backingOff) {
+      sitsOut(System.nanoTime());
+    }
+  }
+
+  private boolean sitsOut(long now) {
     if (encouraged) {
       encouraged = false;
-    } else if (backingOff && (waitsToSkip-- > 0 || System.nanoTime() - resumeTime < 0)) {
+    } else if (backingOff && (waitsToSkip-- > 0 || now - resumeTime < 0)) {
       return true;
     }
     backingOff = false;
@@ -91,21 +107,20 @@ final class Spinner {
   /** Waits a moment. Returns false once the spin has had its time. */
   @SuppressWarnings("ThreadPriorityCheck") // Yielding keeps the gain when both ends share a core.
   boolean pause() {
-    if (!yielding) {
+    if (yielding) {
+      Thread.yield();
+    } else {
       Thread.onSpinWait();
       if (++pauses % PAUSES_PER_CLOCK_READ != 0) {
         return true;
       }
     }
-    if (startTime == 0) {
-      startTime = System.nanoTime();
-    }
-    if (yielding) {
-      Thread.yield();
-    }
     long step = System.nanoTime() - startTime - elapsedNanos;
     elapsedNanos += step;
     gaveWay = yielding && step > IDLE_YIELD_NANOS;
+    if (gaveWay && step > LONG_YIELD_NANOS) {
+      contention.noteLongYield(Math.min(step, MAX_CHARGE_NANOS));
+    }
     burntNanos += Math.min(step, IDLE_YIELD_NANOS);
     yielding |= elapsedNanos >= HOT_NANOS;
     return elapsedNanos < limitNanos;
@@ -116,6 +131,11 @@ final class Spinner {
     boolean due = elapsedNanos - lastCheckNanos >= CHECK_NANOS;
     lastCheckNanos = due ? elapsedNanos : lastCheckNanos;
     return due;
+  }
+
+  /** When the latest wait began, whether or not it spun. */
+  long startTime() {
+    return startTime;
   }
 
   long elapsedNanos() {

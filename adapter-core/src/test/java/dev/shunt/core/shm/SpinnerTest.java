@@ -29,7 +29,7 @@ class SpinnerTest {
   }
 
   private static Spinner spinner(String options) {
-    return new Spinner(new Options(options, new Properties(), Map.of()));
+    return new Spinner(new Options(options, new Properties(), Map.of()), new Contention(() -> 0));
   }
 
   private static int spinsAmong(int waits, Spinner spinner, boolean paid) {

@@ -1,0 +1,73 @@
+package dev.shunt.core.shm;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Forbids spinning while this process's threads queue for a processor. A spin then takes its time
+ * from a neighbour or from a CPU quota, however well it pays the spinner. Any thread may call.
+ */
+final class Contention {
+  /** Where the waits are measured. */
+  interface Gauge {
+    /** The time that one recently spinning thread has queued since the last call. */
+    long takeQueuedNanos();
+  }
+
+  private static final long WINDOW_NANOS = 20_000_000;
+
+  /** Queueing for up to one part in so many is a JVM's own housekeeping. */
+  private static final int TOLERATED_PART = 10;
+
+  /** So is a burst of this length, such as a collection or a compilation. */
+  private static final long TOLERATED_BURST_NANOS = 200_000_000;
+
+  /** A rest is so many times the queueing that caused it, so trying again costs others 3%. */
+  private static final int REST_FACTOR = 32;
+
+  private static final long MAX_REST_NANOS = 2_000_000_000;
+
+  private final Gauge gauge;
+  private final AtomicLong windowEnd = new AtomicLong(System.nanoTime());
+  private final AtomicLong yieldedNanos = new AtomicLong();
+  private volatile boolean resting;
+
+  // Under this monitor.
+  private long windowStart = windowEnd.get();
+  private long debtNanos;
+
+  Contention(Gauge gauge) {
+    this.gauge = gauge;
+  }
+
+  boolean forbidsSpinning(long now) {
+    long end = windowEnd.get();
+    if (now - end >= 0 && windowEnd.compareAndSet(end, now + WINDOW_NANOS)) {
+      closeWindow(now);
+    }
+    return resting;
+  }
+
+  /** When to ask again. */
+  long restEnd() {
+    return windowEnd.get();
+  }
+
+  /** A yield gave the processor away for a whole time slice, which the gauge may average away. */
+  void noteLongYield(long nanos) {
+    yieldedNanos.addAndGet(nanos);
+  }
+
+  private synchronized void closeWindow(long now) {
+    long queued = Math.max(gauge.takeQueuedNanos(), yieldedNanos.getAndSet(0));
+    long excess = queued - (now - windowStart) / TOLERATED_PART;
+    windowStart = now;
+    // A quiet rest proves nothing, as it may be the rest that made it quiet.
+    if (excess > 0 || !resting) {
+      debtNanos = Math.max(0, Math.min(debtNanos + excess, TOLERATED_BURST_NANOS));
+    }
+    resting = excess > 0 && debtNanos > TOLERATED_BURST_NANOS / 2;
+    if (resting) {
+      windowEnd.set(now + Math.min(MAX_REST_NANOS, REST_FACTOR * queued));
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.shunt.core.shm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.function.LongToDoubleFunction;
+import org.junit.jupiter.api.Test;
+
+/** Runs on a simulated clock, in steps of a millisecond. */
+class ContentionTest {
+  private static final long MILLI = 1_000_000;
+
+  private double queuedNanos;
+  private final Contention contention = new Contention(this::takeQueuedNanos);
+  private long now = System.nanoTime();
+
+  @Test
+  void aNeighbourLosesLittleToRetries() {
+    shareOfTimeSpinning(1_000, millis -> 0.5);
+    assertThat(shareOfTimeSpinning(10_000, millis -> 0.5)).isBetween(0.01, 0.07);
+  }
+
+  @Test
+  void aQuotaThatThrottlesInBurstsCounts() {
+    LongToDoubleFunction throttled = millis -> millis % 100 < 50 ? 0 : 1;
+    shareOfTimeSpinning(2_000, throttled);
+    assertThat(shareOfTimeSpinning(20_000, throttled)).isLessThan(0.1);
+  }
+
+  @Test
+  void housekeepingDoesNot() {
+    assertThat(shareOfTimeSpinning(10_000, millis -> millis % 1000 < 50 ? 1 : 0.01)).isEqualTo(1);
+  }
+
+  @Test
+  void spinningResumesWhenTheNeighbourHasGone() {
+    shareOfTimeSpinning(5_000, millis -> 0.5);
+    shareOfTimeSpinning(2_000, millis -> 0);
+    assertThat(shareOfTimeSpinning(1_000, millis -> 0)).isEqualTo(1);
+  }
+
+  @Test
+  void longYieldsCountWhereTheGaugeSeesNothing() {
+    boolean forbidden = false;
+    for (int millis = 0; millis < 1_000 && !forbidden; millis += 4) {
+      contention.noteLongYield(2 * MILLI);
+      now += 4 * MILLI;
+      forbidden = contention.forbidsSpinning(now);
+    }
+    assertThat(forbidden).isTrue();
+  }
+
+  /** The thread queues for the given part of each millisecond that it spins. */
+  private double shareOfTimeSpinning(int totalMillis, LongToDoubleFunction queuedPart) {
+    int spinning = 0;
+    for (int millis = 0; millis < totalMillis; millis++) {
+      now += MILLI;
+      if (!contention.forbidsSpinning(now)) {
+        queuedNanos += queuedPart.applyAsDouble(spinning++) * MILLI;
+      }
+    }
+    return (double) spinning / totalMillis;
+  }
+
+  private long takeQueuedNanos() {
+    long taken = (long) queuedNanos;
+    queuedNanos = 0;
+    return taken;
+  }
+}
