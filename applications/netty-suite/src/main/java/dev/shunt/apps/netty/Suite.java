@@ -1,0 +1,75 @@
+package dev.shunt.apps.netty;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+
+import java.io.PrintWriter;
+import java.util.List;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+import org.junit.platform.launcher.listeners.TestExecutionSummary;
+
+/** Runs the allowed classes, and prints the failures and the counts. */
+public final class Suite {
+  private static final String PACKAGE = "io.netty.testsuite.transport.socket.";
+  private static final int FRAMES_PER_FAILURE = 30;
+
+  /**
+   * Each of these listens on loopback, and connects only to its own listener. Read a class before
+   * adding it: SocketConnectionAttemptTest dials an outside address, the datagram tests multicast,
+   * SocketChannelNotYetConnectedTest listens on every interface, and WriteBeforeRegisteredTest
+   * dials a port that it does not own. Others are left out because they need OpenSSL or assert on
+   * time.
+   */
+  private static final List<String> ALLOWED =
+      List.of(
+          "CompositeBufferGatheringWriteTest",
+          "SocketAutoReadTest",
+          "SocketBufReleaseTest",
+          "SocketCancelWriteTest",
+          "SocketChannelEOFTest",
+          "SocketCloseForciblyTest",
+          "SocketConditionalWritabilityTest",
+          "SocketConnectTest",
+          "SocketDataReadInitialStateTest",
+          "SocketEchoTest",
+          "SocketExceptionHandlingTest",
+          "SocketFileRegionTest",
+          "SocketFixedLengthEchoTest",
+          "SocketGatheringWriteTest",
+          "SocketHalfClosedTest",
+          "SocketMultipleConnectTest",
+          "SocketObjectEchoTest",
+          "SocketReadPendingTest",
+          "SocketRstTest",
+          "SocketShutdownOutputByPeerTest",
+          "SocketShutdownOutputBySelfTest",
+          "SocketSpdyEchoTest",
+          "SocketSslEchoTest",
+          "SocketSslGreetingTest",
+          "SocketStartTlsTest",
+          "SocketStringEchoTest");
+
+  private Suite() {}
+
+  public static void main(String[] args) {
+    SummaryGeneratingListener listener = new SummaryGeneratingListener();
+    LauncherFactory.create()
+        .execute(
+            LauncherDiscoveryRequestBuilder.request()
+                .selectors(ALLOWED.stream().map(name -> selectClass(PACKAGE + name)).toList())
+                .build(),
+            listener);
+    TestExecutionSummary summary = listener.getSummary();
+    summary.printFailuresTo(new PrintWriter(System.out, true, UTF_8), FRAMES_PER_FAILURE);
+    System.out.printf(
+        "passed=%d failed=%d aborted=%d disabled=%d%n",
+        summary.getTestsSucceededCount(),
+        summary.getTotalFailureCount(),
+        summary.getTestsAbortedCount(),
+        summary.getTestsSkippedCount());
+    // Some tests leave event loops running.
+    System.exit(0);
+  }
+}
