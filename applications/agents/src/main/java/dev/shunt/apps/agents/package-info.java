@@ -1,0 +1,5 @@
+/** A conversation beside other agents. */
+@NullMarked
+package dev.shunt.apps.agents;
+
+import org.jspecify.annotations.NullMarked;
