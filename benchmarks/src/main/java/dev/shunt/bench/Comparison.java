@@ -17,6 +17,8 @@ record Comparison(String workload, int size, String figure, List<Summary> varian
    *
    * @param overall the median of the rounds, except for the totals and the maximum
    * @param ratio plain TCP's figure over this one's, so higher is better; null if there is none
+   * @param neighbourRate the computations a second of the CPU-bound neighbour, if there is one
+   * @param neighbourRatio that over its rate beside plain TCP
    */
   record Summary(
       String variant,
@@ -24,12 +26,22 @@ record Comparison(String workload, int size, String figure, List<Summary> varian
       @Nullable Double ratio,
       @Nullable Double ringShare,
       Set<String> tcpReasons,
-      List<Measurement> rounds) {}
+      List<Measurement> rounds,
+      @Nullable Double neighbourRate,
+      @Nullable Double neighbourRatio) {}
+
+  Summary of(Variant variant) {
+    return variants.stream()
+        .filter(summary -> summary.variant().equals(variant.toString()))
+        .findFirst()
+        .orElseThrow();
+  }
 
   static Comparison of(Workload workload, int size, Map<Variant, List<Round>> rounds) {
     Figure figure = workload.figure();
     List<Round> plain = rounds.get(Variant.TCP);
     double baseline = plain == null ? 0 : figure.of(combine(measurements(plain)));
+    double neighbourBaseline = plain == null ? 0 : median(plain, Round::neighbourRate);
     List<Summary> summaries = new ArrayList<>();
     rounds.forEach(
         (variant, own) -> {
@@ -37,6 +49,7 @@ record Comparison(String workload, int size, String figure, List<Summary> varian
           Traffic traffic = own.stream().map(Round::traffic).reduce(Traffic.NONE, Traffic::plus);
           Double ratio =
               baseline > 0 && figure.of(overall) > 0 ? baseline / figure.of(overall) : null;
+          double neighbourRate = median(own, Round::neighbourRate);
           summaries.add(
               new Summary(
                   variant.toString(),
@@ -44,7 +57,9 @@ record Comparison(String workload, int size, String figure, List<Summary> varian
                   ratio,
                   traffic.ringShare(),
                   traffic.reasons(),
-                  measurements(own)));
+                  measurements(own),
+                  workload.neighbourThreads() > 0 ? neighbourRate : null,
+                  neighbourBaseline > 0 ? neighbourRate / neighbourBaseline : null));
         });
     return new Comparison(workload.toString(), size, figure.toString(), summaries);
   }
@@ -65,7 +80,7 @@ record Comparison(String workload, int size, String figure, List<Summary> varian
         median(rounds, Measurement::allocatedBytes));
   }
 
-  private static double median(List<Measurement> rounds, ToDoubleFunction<Measurement> field) {
+  private static <T> double median(List<T> rounds, ToDoubleFunction<T> field) {
     double[] sorted = rounds.stream().mapToDouble(field).sorted().toArray();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }

@@ -2,13 +2,12 @@ package dev.shunt.bench;
 
 import com.google.gson.GsonBuilder;
 import dev.shunt.bench.work.ChildJvm;
-import dev.shunt.bench.work.Plan;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,7 +30,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Figures are medians over the rounds; max and stalls (40 ms or more) cover all rounds. CPU is"
           + " all processes'; allocation is the client thread's. The ratio is TCP's median over the"
-          + " variant's (for streams and the solver the mean, for idle the CPU), so higher is better. The ring's share"
+          + " variant's (for throughput the mean, for idle and paced the CPU), so higher is better. The ring's share"
           + " of the bytes includes the warm-up. Exit status: 1 if a round failed, 2 for bad usage."
     })
 public final class Main implements Callable<Integer> {
@@ -44,22 +43,37 @@ public final class Main implements Callable<Integer> {
   boolean list;
 
   @Option(
+      names = "--goals",
+      description =
+          "Measure the project's goals, or those of the named workloads, and print Markdown.")
+  boolean goals;
+
+  @Option(
+      names = "--chart",
+      paramLabel = "FILE",
+      description = "Measure the round trip from 8 bytes to 1 MiB, and draw it as SVG.")
+  @Nullable Path chart;
+
+  @Option(
       names = "--variants",
       split = ",",
       paramLabel = "NAME",
-      description = "Which of ${COMPLETION-CANDIDATES} to run (default: tcp,adapter).")
+      description =
+          "Which of ${COMPLETION-CANDIDATES} to run (default: tcp,adapter; for the chart, every transport).")
   Set<Variant> variants = new LinkedHashSet<>();
 
   @Option(
       names = "--rounds",
       paramLabel = "N",
-      description = "Rounds of each variant (default: 3).")
-  int rounds = 3;
+      description =
+          "Rounds of each variant (default: 3; with --goals, 1 where the warm-up is 10s or more).")
+  @Nullable Integer rounds;
 
   @Option(
       names = "--duration",
       paramLabel = "TIME",
-      description = "Measured time per round (default: 2s, or longer for slow operations).")
+      description =
+          "Measured time per round (default: 2s; 1s with --goals; more for some workloads).")
   @Nullable Duration duration;
 
   @Option(
@@ -71,6 +85,7 @@ public final class Main implements Callable<Integer> {
   @Option(
       names = "--size",
       paramLabel = "SIZE",
+      converter = Values.Size.class,
       description = "Message size, such as 64 or 16k (default: see --list).")
   @Nullable Integer size;
 
@@ -98,6 +113,12 @@ public final class Main implements Callable<Integer> {
       description = "The real applications' modules (default: ../../applications from this jar).")
   @Nullable Path applications;
 
+  @Option(
+      names = "--cgroup",
+      paramLabel = "DIR",
+      description = "Where to make the cgroup for a CPU quota (default: in this process's own).")
+  @Nullable Path cgroup;
+
   @Option(names = "--set", paramLabel = "KEY=VALUE", description = "An agent option.")
   Map<String, String> agentOptions = new LinkedHashMap<>();
 
@@ -119,13 +140,14 @@ public final class Main implements Callable<Integer> {
       boolean oneCore,
       List<String> jvmFlags,
       Map<String, String> agentOptions,
-      List<Comparison> workloads) {}
+      List<Comparison> workloads,
+      List<Verdict> goals,
+      List<Comparison> chart) {}
 
   public static void main(String[] arguments) {
     System.exit(
         new CommandLine(new Main())
             .registerConverter(Duration.class, Values::duration)
-            .registerConverter(Integer.class, Values::size)
             .registerConverter(Variant.class, name -> Values.oneOf(List.of(Variant.values()), name))
             .setParameterExceptionHandler((problem, unused) -> fail(2, problem.getMessage()))
             .execute(arguments));
@@ -153,15 +175,16 @@ public final class Main implements Callable<Integer> {
         listWorkloads(catalogue);
         return 0;
       }
-      workloads =
-          workloadNames.isEmpty()
-              ? catalogue.carried()
-              : workloadNames.stream().map(catalogue::named).toList();
+      workloads = workloadNames.stream().map(catalogue::named).toList();
+      if (goals) {
+        List<String> judged = Goal.ALL.stream().map(Goal::workload).distinct().toList();
+        workloadNames.forEach(name -> Values.oneOf(judged, name));
+      }
     } catch (IOException | CommandLine.TypeConversionException e) {
       return fail(2, e.getMessage());
     }
     Path java = javaHome.resolve("bin/java");
-    if (rounds < 1 || Duration.ZERO.equals(duration)) {
+    if ((rounds != null && rounds < 1) || Duration.ZERO.equals(duration)) {
       return fail(2, "--rounds must be at least 1, and --duration at least 1ms");
     }
     if (!Files.isExecutable(java)) {
@@ -170,19 +193,34 @@ public final class Main implements Callable<Integer> {
     if (adapter != null && !Files.isRegularFile(adapter)) {
       return fail(2, "--adapter: " + adapter + " is not a file");
     }
+    if (goals && size != null) {
+      return fail(2, "--goals sets its own sizes, so it cannot take --size");
+    }
+    if (chart != null
+        && (Files.isDirectory(chart)
+            || !Files.isWritable(chart.toAbsolutePath().resolveSibling("")))) {
+      return fail(2, "--chart: cannot write " + chart);
+    }
     try {
-      run(
+      return run(
           workloads,
           new Setup(
-              java, jvmFlags, adapter, agentOptions, oneCore, verbose, catalogue, new Scratch()));
-      return 0;
+              java,
+              jvmFlags,
+              adapter,
+              agentOptions,
+              oneCore,
+              cgroup,
+              verbose,
+              catalogue,
+              new Scratch()));
     } catch (IOException e) {
       return fail(1, e.getMessage());
     }
   }
 
   private static void listWorkloads(Catalogue catalogue) {
-    String row = "%-14s %6s %8s  %s\n";
+    String row = "%-18s %6s %8s  %s\n";
     System.out.printf(row, "workload", "size", "warm-up", "measures");
     for (Workload workload : catalogue.all()) {
       System.out.printf(
@@ -194,63 +232,62 @@ public final class Main implements Callable<Integer> {
     }
   }
 
-  private void run(List<Workload> workloads, Setup setup) throws IOException, InterruptedException {
-    List<Comparison> comparisons = new ArrayList<>();
-    List<String> table = new ArrayList<>(List.of(Table.header()));
+  private int run(List<Workload> named, Setup setup) throws IOException, InterruptedException {
+    Session session = new Session(setup, new Session.Choices(rounds, warmup, duration, size));
     try {
-      for (Workload workload : workloads) {
-        Comparison comparison = compare(setup, workload);
-        comparisons.add(comparison);
-        comparison
-            .variants()
-            .forEach(summary -> table.add(Table.row(workload, comparison.size(), summary)));
+      if (goals) {
+        session.judge(
+            Goal.ALL.stream()
+                .filter(goal -> named.isEmpty() || workloadNames.contains(goal.workload()))
+                .toList());
+      } else if (chart == null || !named.isEmpty()) {
+        session.compare(
+            named.isEmpty() ? setup.catalogue().carried() : named,
+            variants.isEmpty() ? Variant.DEFAULTS : variants);
+      }
+      if (chart != null) {
+        session.sweep(variants.isEmpty() ? Variant.CHARTED : variants);
+        new Chart(session.bySize).write(chart);
       }
     } finally {
       // A failure late in a long run does not cost the results before it.
-      if (json) {
-        Report report =
-            new Report(
-                javaHome.toString(),
-                Runtime.getRuntime().availableProcessors(),
-                oneCore,
-                jvmFlags,
-                agentOptions,
-                comparisons);
-        System.out.println(
-            new GsonBuilder()
-                .setPrettyPrinting()
-                .serializeNulls()
-                .disableHtmlEscaping()
-                .create()
-                .toJson(report));
-      } else if (!comparisons.isEmpty()) {
-        table.forEach(System.out::println);
-      }
+      String text = json ? toJson(session) : toText(session, setup.catalogue());
+      System.out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
+      System.out.flush();
     }
+    return session.failed() ? 1 : 0;
   }
 
-  private Comparison compare(Setup setup, Workload workload)
-      throws IOException, InterruptedException {
-    int bytes = size == null || workload.size() == 0 ? workload.size() : size;
-    Duration warm = warmup == null ? Duration.ofSeconds(workload.warmupSeconds()) : warmup;
-    Duration measured =
-        duration == null ? Duration.ofSeconds(Math.max(2, workload.leastSeconds())) : duration;
-    Map<Variant, List<Round>> results = new EnumMap<>(Variant.class);
-    for (int number = 1; number <= rounds; number++) {
-      for (Variant variant : variants.isEmpty() ? Variant.DEFAULTS : variants) {
-        Plan plan =
-            new Plan(workload.name(), bytes, warm, measured, setup.scratch().newDirectory());
-        Round round = new Trial(setup, workload, variant, plan).run();
-        results.computeIfAbsent(variant, unused -> new ArrayList<>()).add(round);
-        System.err.printf(
-            "%-14s round %d/%d  %-8s %s%n",
-            workload,
-            number,
-            rounds,
-            variant,
-            Table.figure(workload.figure(), round.measurement()));
-      }
+  private String toJson(Session session) {
+    Report report =
+        new Report(
+            javaHome.toString(),
+            Runtime.getRuntime().availableProcessors(),
+            oneCore,
+            jvmFlags,
+            agentOptions,
+            session.comparisons,
+            session.verdicts,
+            session.bySize);
+    return new GsonBuilder()
+            .setPrettyPrinting()
+            .serializeNulls()
+            .disableHtmlEscaping()
+            .create()
+            .toJson(report)
+        + "\n";
+  }
+
+  private String toText(Session session, Catalogue catalogue) {
+    List<String> parts = new ArrayList<>();
+    if (goals) {
+      parts.add(Verdict.markdown(session.verdicts));
+    } else if (!session.comparisons.isEmpty()) {
+      parts.add(Table.of(session.comparisons, catalogue));
     }
-    return Comparison.of(workload, bytes, results);
+    if (!session.bySize.isEmpty()) {
+      parts.add(new Chart(session.bySize).markdown());
+    }
+    return String.join("\n", parts);
   }
 }

@@ -7,20 +7,44 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 
-/** A temporary directory. It goes at exit, even by Ctrl-C, after any JVM that is still running. */
+/** Temporary directories and cgroups. They go at exit, even by Ctrl-C, after any running JVM. */
 final class Scratch {
   private final Path root;
+  private final List<Path> directories = new ArrayList<>();
+  private final List<Cgroup> cgroups = new ArrayList<>();
 
   Scratch() throws IOException {
     root = Files.createTempDirectory("shunt-benchmarks");
-    Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
+    Runtime.getRuntime().addShutdownHook(new Thread(this::removeAll));
   }
 
-  Path newDirectory() throws IOException {
-    return Files.createTempDirectory(root, "round");
+  synchronized Path newDirectory(boolean inMemory) throws IOException {
+    Path directory =
+        inMemory
+            ? Files.createTempDirectory(Path.of("/dev/shm"), "shunt-benchmarks")
+            : Files.createTempDirectory(root, "round");
+    directories.add(directory);
+    return directory;
+  }
+
+  synchronized Cgroup newCgroup(Path parent, int percentOfOneCpu) throws IOException {
+    Cgroup cgroup = Cgroup.create(parent, percentOfOneCpu);
+    cgroups.add(cgroup);
+    return cgroup;
+  }
+
+  /** Removes the directories and cgroups made so far, whose processes must have ended. */
+  synchronized void endRound() {
+    directories.forEach(directory -> remove(directory, Integer.MAX_VALUE));
+    directories.clear();
+    // A cgroup's files go with it.
+    cgroups.forEach(cgroup -> remove(cgroup.directory(), 0));
+    cgroups.clear();
   }
 
   /** Where {@link #extract} puts files, under their resource names. */
@@ -60,14 +84,21 @@ final class Scratch {
     return classes;
   }
 
-  private void remove() {
+  private void removeAll() {
+    List<ProcessHandle> children = ProcessHandle.current().children().toList();
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-    try (Stream<Path> files = Files.walk(root)) {
+    children.forEach(child -> child.onExit().join());
+    endRound();
+    remove(root, Integer.MAX_VALUE);
+  }
+
+  private static void remove(Path directory, int depth) {
+    try (Stream<Path> files = Files.walk(directory, depth)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
       }
     } catch (IOException e) {
-      System.err.println("benchmarks: cannot remove " + root + ": " + e);
+      System.err.println("benchmarks: cannot remove " + directory + ": " + e);
     }
   }
 }

@@ -8,12 +8,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How measured JVMs are started, whatever the workload.
  *
  * @param adapter the user's adapter.jar, or null for the one that this jar carries
+ * @param cgroup where to make cgroups, or null for this process's own
  */
 record Setup(
     Path java,
@@ -21,6 +25,7 @@ record Setup(
     @Nullable Path adapter,
     Map<String, String> agentOptions,
     boolean oneCore,
+    @Nullable Path cgroup,
     boolean verbose,
     Catalogue catalogue,
     Scratch scratch) {
@@ -36,25 +41,39 @@ record Setup(
         : application.classPath(scratch);
   }
 
-  /** Up to the class path. */
-  List<String> command(Workload workload, Variant variant, Path directory) throws IOException {
-    List<String> command = new ArrayList<>();
-    if (oneCore) {
-      command.addAll(List.of("taskset", "-c", firstAllowedCpu()));
+  /** Put before the commands of one round, holds them to the workload's cores and quota. */
+  List<String> newLauncher(Workload workload) throws IOException, Skipped {
+    List<String> launcher = new ArrayList<>();
+    if (workload.quotaPercent() > 0) {
+      try {
+        Path parent = cgroup != null ? cgroup : Cgroup.own();
+        launcher.addAll(scratch.newCgroup(parent, workload.quotaPercent()).launcher());
+      } catch (IOException e) {
+        throw new Skipped(e.getMessage() + " (see --cgroup)");
+      }
     }
-    command.addAll(variant.command(this, workload, directory));
-    command.addAll(workload.jvmFlags());
-    command.addAll(jvmFlags);
-    return command;
+    int cores = oneCore ? 1 : workload.cores();
+    if (cores > 0) {
+      launcher.addAll(List.of("taskset", "-c", firstAllowedCpus(cores)));
+    }
+    return launcher;
   }
 
-  private static String firstAllowedCpu() throws IOException {
+  private static String firstAllowedCpus(int count) throws IOException {
     Matcher allowed =
-        Pattern.compile("Cpus_allowed_list:\\s*(\\d+)")
+        Pattern.compile("Cpus_allowed_list:\\s*(\\S+)")
             .matcher(Files.readString(Path.of("/proc/self/status")));
     if (!allowed.find()) {
       throw new IOException("/proc/self/status does not say which CPUs are allowed");
     }
-    return allowed.group(1);
+    return Stream.of(allowed.group(1).split(",", -1))
+        .map(range -> range.split("-", -1))
+        .flatMapToInt(
+            ends ->
+                IntStream.rangeClosed(
+                    Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])))
+        .limit(count)
+        .mapToObj(Integer::toString)
+        .collect(Collectors.joining(","));
   }
 }

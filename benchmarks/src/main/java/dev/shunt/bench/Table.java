@@ -8,12 +8,23 @@ import java.util.Locale;
 
 /** The results as text. */
 final class Table {
-  private static final String ROW = "%-14s %-8s %8s %8s %8s %6s %8s %8s %7s %8s  %s";
+  private static final String ROW = "%-18s %-8s %8s %8s %8s %6s %8s %8s %7s %8s  %s";
   private static final String NONE = "-";
 
   private Table() {}
 
-  static String header() {
+  static String of(List<Comparison> comparisons, Catalogue catalogue) {
+    StringBuilder table = new StringBuilder(header()).append('\n');
+    for (Comparison comparison : comparisons) {
+      Workload workload = catalogue.named(comparison.workload());
+      for (Summary summary : comparison.variants()) {
+        table.append(row(workload, comparison.size(), summary)).append('\n');
+      }
+    }
+    return table.toString();
+  }
+
+  private static String header() {
     return row(
         "workload",
         "variant",
@@ -43,10 +54,9 @@ final class Table {
         connected ? overall.stalls() : NONE,
         time(overall.cpuNanos()),
         connected ? bytes(overall.allocatedBytes()) : NONE,
-        // Rounded down, so that 100% means every byte.
-        share == null ? NONE : format("%.1f%%", Math.floor(share * 1000) / 10),
+        share == null ? NONE : share(share),
         ratio == null ? NONE : format("%.2fx", ratio),
-        remark(workload, size, summary));
+        (remark(workload, size, summary) + neighbour(summary)).strip());
   }
 
   private static String row(Object... cells) {
@@ -71,10 +81,20 @@ final class Table {
     return workload.isIdle() ? "CPU per second" : "";
   }
 
-  /** A round's figure, named and with its unit. */
+  private static String neighbour(Summary summary) {
+    Double ratio = summary.neighbourRatio();
+    return ratio == null ? "" : format("; neighbour %.2fx", ratio);
+  }
+
+  /** Rounded down, so that 100% means every byte. */
+  static String share(double share) {
+    return format("%.1f%%", Math.floor(share * 1000) / 10);
+  }
+
+  /** A round's figure, with its unit. */
   static String figure(Figure figure, Measurement measurement) {
     double value = figure.of(measurement);
-    return figure + " " + (figure == Figure.ALLOCATED ? bytes(value) : time(value));
+    return figure == Figure.ALLOCATED ? bytes(value) : time(value);
   }
 
   static String time(double nanos) {

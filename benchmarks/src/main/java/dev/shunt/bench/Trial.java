@@ -2,6 +2,7 @@ package dev.shunt.bench;
 
 import dev.shunt.bench.work.End;
 import dev.shunt.bench.work.Measurement;
+import dev.shunt.bench.work.Neighbour;
 import dev.shunt.bench.work.Plan;
 import dev.shunt.bench.work.Rank;
 import java.io.IOException;
@@ -11,71 +12,131 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
-/** Runs one variant of a workload once, in fresh JVMs. */
-record Trial(Setup setup, Workload workload, Variant variant, Plan plan) {
+/**
+ * Runs one variant of a workload once, in fresh JVMs.
+ *
+ * @param launcher what to put before each command
+ */
+record Trial(
+    Setup setup, Workload workload, Variant variant, List<String> launcher, List<Plan> plans) {
   /** Linux reports process times in hundredths of a second on every architecture that has a JDK. */
   private static final long NANOS_PER_TICK = 10_000_000;
 
-  Round run() throws IOException, InterruptedException {
-    Measurement measurement;
+  /** Returns a round for each plan. Their traffic is that of all plans together. */
+  List<Round> run() throws IOException, InterruptedException {
+    List<Measurement> measurements;
     try {
-      measurement =
-          workload.isStartup() ? timeStarts() : workload.ranks() > 0 ? runJob() : converse();
+      measurements =
+          workload.isStartup()
+              ? List.of(timeStarts())
+              : workload.ranks() > 0 ? List.of(runJob()) : converse();
     } catch (IOException e) {
-      Jvm.output(plan.directory()).forEach(System.err::println);
+      Jvm.output(directory()).forEach(System.err::println);
       throw new IOException(workload + " on " + variant + ": " + e.getMessage(), e);
     }
-    List<String> output = Jvm.output(plan.directory());
+    List<String> output = Jvm.output(directory());
     output.stream()
         .filter(
             line -> setup.verbose() || line.contains("shunt WARN") || line.contains("shunt ERROR"))
         .forEach(System.err::println);
-    return new Round(measurement, Traffic.parse(output));
+    Traffic traffic = Traffic.parse(output);
+    double neighbourRate = workload.neighbourThreads() > 0 ? Neighbour.rate(directory()) : 0;
+    return measurements.stream().map(taken -> new Round(taken, traffic, neighbourRate)).toList();
   }
 
-  private Measurement converse() throws IOException, InterruptedException {
-    try (Jvm server = start(End.class, "server", workload.program())) {
-      server.awaitFile(plan.serverFile());
-      try (Jvm client = start(End.class, "client", workload.program())) {
-        client.awaitSuccess(plan.warmup().plus(plan.duration()));
+  private Plan plan() {
+    return plans.get(0);
+  }
+
+  private Path directory() {
+    return plan().directory();
+  }
+
+  private Duration planned() {
+    return plans.stream()
+        .map(plan -> plan.warmup().plus(plan.duration()))
+        .reduce(Duration.ZERO, Duration::plus);
+  }
+
+  private List<Measurement> converse() throws IOException, InterruptedException {
+    Variant serverVariant = workload.plainServer() ? Variant.TCP : variant;
+    try (Jvm server = start(serverVariant, End.class, "server", workload.program())) {
+      server.awaitFile(plan().serverFile());
+      try (Jvm neighbour = startNeighbour()) {
+        if (neighbour != null) {
+          neighbour.awaitFile(Neighbour.startedFile(directory()));
+        }
+        try (Jvm client = start(variant, End.class, "client", workload.program())) {
+          // Each further plan needs time to connect.
+          client.awaitSuccess(planned().plusSeconds(5L * (plans.size() - 1)));
+        }
+        if (neighbour != null) {
+          neighbour.awaitSuccess(Duration.ZERO);
+        }
       }
       server.awaitSuccess(Duration.ZERO);
     }
-    return Measurement.load(plan);
+    List<Measurement> measurements = new ArrayList<>();
+    for (Plan plan : plans) {
+      measurements.add(Measurement.load(plan));
+    }
+    return measurements;
+  }
+
+  private @Nullable Jvm startNeighbour() throws IOException {
+    if (workload.neighbourThreads() == 0) {
+      return null;
+    }
+    List<String> command =
+        command(Variant.TCP, setup.classPath(workload), Neighbour.class.getName());
+    command.addAll(List.of(Integer.toString(workload.neighbourThreads()), directory().toString()));
+    return new Jvm("neighbour", command, directory(), workload.patience());
   }
 
   private Measurement runJob() throws IOException, InterruptedException {
     List<Jvm> ranks = new ArrayList<>();
     try {
       for (int rank = 0; rank < workload.ranks(); rank++) {
-        ranks.add(start(Rank.class, Rank.ROLE_PREFIX + rank, Integer.toString(workload.ranks())));
+        ranks.add(
+            start(
+                variant, Rank.class, Rank.ROLE_PREFIX + rank, Integer.toString(workload.ranks())));
       }
       for (Jvm rank : ranks) {
         // Many JVMs on few cores are slow to start.
-        rank.awaitSuccess(plan.warmup().plus(plan.duration()).plusSeconds(ranks.size()));
+        rank.awaitSuccess(planned().plusSeconds(ranks.size()));
       }
     } finally {
       ranks.forEach(Jvm::close);
     }
-    return Measurement.load(plan);
+    return Measurement.load(plan());
   }
 
-  private Jvm start(Class<?> main, String role, String argument) throws IOException {
-    List<String> command = setup.command(workload, variant, plan.directory());
-    command.addAll(List.of("-cp", setup.classPath(workload), main.getName(), role, argument));
-    command.addAll(plan.toArguments());
-    return new Jvm(role, command, plan.directory(), workload.patience());
+  private Jvm start(Variant own, Class<?> main, String role, String argument) throws IOException {
+    List<String> command = command(own, setup.classPath(workload), main.getName());
+    command.addAll(List.of(role, argument));
+    plans.forEach(plan -> command.addAll(plan.toArguments()));
+    return new Jvm(role, command, directory(), workload.patience());
+  }
+
+  private List<String> command(Variant own, String classPath, String main) throws IOException {
+    List<String> command = new ArrayList<>(launcher);
+    command.addAll(own.command(setup, workload, directory()));
+    command.addAll(workload.jvmFlags());
+    command.addAll(setup.jvmFlags());
+    command.addAll(List.of("-cp", classPath, main));
+    return command;
   }
 
   private Measurement timeStarts() throws IOException, InterruptedException {
     // Opening this large jar would slow the plain JVM, and so flatter the agent.
     setup.scratch().extract(workload.program().replace('.', '/') + ".class");
-    List<String> command = setup.command(workload, variant, plan.directory());
-    command.addAll(List.of("-cp", setup.scratch().resources().toString(), workload.program()));
-    startRepeatedly(command, plan.warmup());
+    List<String> command =
+        command(variant, setup.scratch().resources().toString(), workload.program());
+    startRepeatedly(command, plan().warmup());
     long cpuBefore = cpuNanosOfEndedChildren();
-    Histogram samples = startRepeatedly(command, plan.duration());
+    Histogram samples = startRepeatedly(command, plan().duration());
     return Measurement.of(samples, 1, cpuNanosOfEndedChildren() - cpuBefore, 0);
   }
 
@@ -85,7 +146,7 @@ record Trial(Setup setup, Workload workload, Variant variant, Plan plan) {
     long end = System.nanoTime() + duration.toNanos();
     do {
       long start = System.nanoTime();
-      try (Jvm jvm = new Jvm("program", command, plan.directory(), workload.patience())) {
+      try (Jvm jvm = new Jvm("program", command, directory(), workload.patience())) {
         jvm.awaitSuccess(Duration.ZERO);
         samples.recordValue(System.nanoTime() - start);
       }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Parses the values of flags. */
@@ -11,6 +12,13 @@ final class Values {
   private static final Pattern DURATION = Pattern.compile("(\\d{1,6}(?:\\.\\d+)?)(ms|s)");
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,9})(?:([km])(?:ib)?)?");
   private static final int LARGEST_SIZE = 64 << 20;
+
+  static final class Size implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      return size(text);
+    }
+  }
 
   private Values() {}
 

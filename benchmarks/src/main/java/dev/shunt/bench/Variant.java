@@ -1,5 +1,6 @@
 package dev.shunt.bench;
 
+import dev.shunt.bench.work.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,9 +18,14 @@ enum Variant {
   TRACE,
   /** Flight Recorder, with its socket events and no threshold. */
   JFR,
-  STRACE;
+  STRACE,
+  AERON,
+  UDS,
+  BUSY_TCP,
+  FLAG;
 
   static final List<Variant> DEFAULTS = List.of(TCP, ADAPTER);
+  static final List<Variant> CHARTED = List.of(TCP, ADAPTER, AERON, UDS, BUSY_TCP, FLAG);
 
   private static final String SOCKET_EVENTS =
       """
@@ -31,11 +37,38 @@ enum Variant {
           .formatted(
               "<setting name=\"enabled\">true</setting><setting name=\"stackTrace\">true</setting><setting name=\"threshold\">0 ms</setting>");
 
+  String title() {
+    return switch (this) {
+      case TCP -> "TCP";
+      case ADAPTER -> "TCP with the adapter";
+      case AERON -> "Aeron IPC";
+      case UDS -> "Unix domain socket";
+      case BUSY_TCP -> "Busy-polled TCP";
+      case FLAG -> "Flag in shared memory";
+      case TRACE, JFR, STRACE -> "TCP with " + this;
+    };
+  }
+
+  Transport transport() {
+    return switch (this) {
+      case TCP, ADAPTER, TRACE, JFR, STRACE -> Transport.TCP;
+      case AERON -> Transport.AERON;
+      case UDS -> Transport.UDS;
+      case BUSY_TCP -> Transport.BUSY_TCP;
+      case FLAG -> Transport.FLAG;
+    };
+  }
+
   /** What a variant records goes into {@code directory}. */
   List<String> command(Setup setup, Workload workload, Path directory) throws IOException {
     String java = setup.java().toString();
     return switch (this) {
-      case TCP -> List.of(java);
+      case TCP, UDS, BUSY_TCP, FLAG -> List.of(java);
+      case AERON ->
+          List.of(
+              java,
+              "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
+              "-Dagrona.disable.bounds.checks=true");
       case ADAPTER -> List.of(java, agent(setup, workload, setup.adapterJar(), "log", "info"));
       case TRACE ->
           List.of(
@@ -66,6 +99,6 @@ enum Variant {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

@@ -3,6 +3,7 @@ package dev.shunt.bench;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.shunt.bench.work.Figure;
+import dev.shunt.bench.work.Transport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param figure what variants are compared by
  * @param size the default message size, or 0 if there is none to choose
  * @param warmupSeconds long enough for the JIT to finish while both ends keep two cores busy
- * @param leastSeconds measured by default, if an operation is too slow for the usual time
+ * @param leastSeconds measured by default, if the usual time is too short for a steady figure
  * @param patienceSeconds how long a JVM may take to start, or overrun its plan, if not 30 seconds
  * @param ranks how many ranks run it, or 0 if it is not an MPI-style job
+ * @param count how many threads or idle connections, where the program has them
+ * @param peers the variants with another transport that it can run on
+ * @param cores how many CPUs all its processes are pinned to, or 0 for no pinning
+ * @param quotaPercent how much of one CPU all its processes may use together, or 0 for no quota
+ * @param neighbourThreads how many threads of another process compute meanwhile
+ * @param plainServer whether the server runs on plain TCP in every variant
  */
 record Workload(
     String name,
@@ -30,7 +37,17 @@ record Workload(
     int patienceSeconds,
     @Nullable List<String> jvmFlags,
     @Nullable Map<String, String> agentOptions,
-    int ranks) {
+    int ranks,
+    int count,
+    @Nullable List<Variant> peers,
+    int cores,
+    int quotaPercent,
+    int neighbourThreads,
+    boolean plainServer) {
+
+  boolean runsOn(Variant variant) {
+    return variant.transport() == Transport.TCP || (peers != null && peers.contains(variant));
+  }
 
   @Override
   public List<String> jvmFlags() {

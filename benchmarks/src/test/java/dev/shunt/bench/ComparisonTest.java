@@ -19,7 +19,7 @@ class ComparisonTest {
 
   private static Round round(double median, Traffic traffic) {
     return new Round(
-        new Measurement(10, median, 500, 2 * median, (long) (3 * median), 1, 7, 0), traffic);
+        new Measurement(10, median, 500, 2 * median, (long) (3 * median), 1, 7, 0), traffic, 0);
   }
 
   private static Summary adapter(Workload workload) {

@@ -10,7 +10,7 @@ import java.time.Duration;
  * Keeps a connection busy through the warm-up, then leaves the server in a blocking read and the
  * client in a selector. An operation is one second of that; the JVMs' own housekeeping counts too.
  */
-final class IdleConnection extends ChannelEcho {
+final class IdleConnection extends Echo {
   /** Lets the JIT work off its queue. */
   private static final Duration SETTLE = Duration.ofMillis(500);
 
@@ -18,9 +18,7 @@ final class IdleConnection extends ChannelEcho {
   public Measurement measure(Plan plan) throws IOException {
     try (SocketChannel channel = Rendezvous.connect(plan);
         Selector selector = Selector.open()) {
-      roundTrips(
-          channel,
-          new Plan(plan.workload(), plan.size(), plan.warmup(), Duration.ZERO, plan.directory()));
+      roundTrips(new ChannelPipe(channel, plan), plan.lasting(plan.warmup(), Duration.ZERO));
       channel.configureBlocking(false).register(selector, SelectionKey.OP_READ);
       CpuClock cpu = new CpuClock(Rendezvous.bothPids(plan));
       idle(selector, SETTLE);

@@ -35,6 +35,19 @@ public record Measurement(
     return new Histogram(TimeUnit.HOURS.toNanos(1), 3);
   }
 
+  /** With a mean that stands for throughput, for operations that overlapped. */
+  Measurement spreadOver(long elapsedNanos) {
+    return new Measurement(
+        operations,
+        medianNanos,
+        (double) elapsedNanos / operations,
+        p99Nanos,
+        maxNanos,
+        stalls,
+        cpuNanos,
+        allocatedBytes);
+  }
+
   void save(Plan plan) throws IOException {
     try (ObjectOutputStream out =
         new ObjectOutputStream(Files.newOutputStream(plan.measurementFile()))) {

@@ -3,6 +3,7 @@ package dev.shunt.bench.work;
 import com.sun.management.ThreadMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.List;
 import org.HdrHistogram.Histogram;
 
@@ -23,6 +24,7 @@ public final class Meter {
   private final CpuClock cpu;
   private final long durationNanos;
   private final int batch;
+  private final Path directory;
 
   private long lapStart;
   private long nextCheckpoint;
@@ -40,6 +42,7 @@ public final class Meter {
   /** The same, charging the CPU time of these processes. */
   Meter(Plan plan, int batch, List<Long> pids) throws IOException {
     this.batch = batch;
+    directory = plan.directory();
     cpu = new CpuClock(pids);
     durationNanos = plan.duration().toNanos();
     lapStart = System.nanoTime();
@@ -55,6 +58,11 @@ public final class Meter {
     return now - nextCheckpoint < 0 || checkpoint(now);
   }
 
+  /** Leaves the time since the last lap out of the next one. */
+  public void restartLap() {
+    lapStart = System.nanoTime();
+  }
+
   private boolean checkpoint(long now) throws IOException {
     nextCheckpoint = now + CHECKPOINT_NANOS;
     if (now - phaseEnd < 0) {
@@ -63,6 +71,7 @@ public final class Meter {
     if (warm) {
       allocatedBytes = threads.getCurrentThreadAllocatedBytes() - allocatedBefore;
       cpuNanos = cpu.elapsedNanos();
+      Neighbour.tellMeasuredTime(directory, phaseEnd - durationNanos, now);
       return false;
     }
     warm = true;

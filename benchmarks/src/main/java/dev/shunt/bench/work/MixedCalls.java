@@ -1,12 +1,11 @@
 package dev.shunt.bench.work;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
 /** Round trips that use each form of read and write in turn. An operation is one of those calls. */
-final class MixedCalls extends ChannelEcho {
+final class MixedCalls extends Echo {
   private static final int CALLS_PER_LAP = 6;
 
   @Override
@@ -41,13 +40,23 @@ final class MixedCalls extends ChannelEcho {
     }
   }
 
+  private static ByteBuffer readReply(SocketChannel channel, ByteBuffer reply) throws IOException {
+    reply.clear();
+    while (reply.hasRemaining()) {
+      if (channel.read(reply) < 0) {
+        throw Caller.closedEarly();
+      }
+    }
+    return reply.flip();
+  }
+
   private static void scatter(SocketChannel channel, ByteBuffer[] pieces) throws IOException {
     for (ByteBuffer piece : pieces) {
       piece.clear();
     }
     while (pieces[pieces.length - 1].hasRemaining()) {
       if (channel.read(pieces) < 0) {
-        throw new EOFException("the server closed before it replied");
+        throw Caller.closedEarly();
       }
     }
   }

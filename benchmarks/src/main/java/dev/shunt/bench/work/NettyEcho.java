@@ -10,7 +10,6 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
-import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -24,7 +23,7 @@ final class NettyEcho implements Conversation {
   @Override
   public void serve(Plan plan) throws Exception {
     try {
-      Echo echo = new Echo();
+      Mirror echo = new Mirror();
       SocketAddress address =
           new ServerBootstrap()
               .group(loop)
@@ -67,7 +66,7 @@ final class NettyEcho implements Conversation {
     context.writeAndFlush(message, context.voidPromise());
   }
 
-  private static final class Echo extends ChannelInboundHandlerAdapter {
+  private static final class Mirror extends ChannelInboundHandlerAdapter {
     final CompletableFuture<Boolean> done = new CompletableFuture<>();
 
     @Override
@@ -126,7 +125,7 @@ final class NettyEcho implements Conversation {
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-      result.completeExceptionally(new EOFException("the server closed before it replied"));
+      result.completeExceptionally(Caller.closedEarly());
     }
 
     @Override

@@ -2,24 +2,19 @@ package dev.shunt.bench.work;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 
 /** The client writes as fast as it can. The server checks every byte, and reports how many came. */
 final class OneWayStream implements Conversation {
-  private static final int READ_BYTES = 64 * 1024;
-
   /** Writes are timed in batches, since a small one can be quicker than the clock. */
   private static final int BATCH_BYTES = 16 * 1024;
 
   @Override
   public void serve(Plan plan) throws IOException {
-    ByteBuffer received = ByteBuffer.allocateDirect(Math.max(READ_BYTES, plan.size()));
-    Payload expected = new Payload(received.capacity());
-    try (SocketChannel channel = Rendezvous.accept(plan)) {
-      while (channel.read(received.clear()) >= 0) {
-        expected.check(received.flip());
-      }
-      channel.write(received.clear().putLong(expected.position()).flip());
+    Payload expected = new Payload(ChannelPipe.longestPiece(plan));
+    Pipe.Sink check = expected::check;
+    try (Pipe pipe = plan.transport().accept(plan)) {
+      while (pipe.receiveSome(check)) {}
+      pipe.send(ByteBuffer.allocateDirect(Long.BYTES).putLong(0, expected.position()));
     }
   }
 
@@ -28,19 +23,24 @@ final class OneWayStream implements Conversation {
     int size = plan.size();
     int batch = Math.max(1, BATCH_BYTES / size);
     Payload sent = new Payload(size);
-    try (SocketChannel channel = Rendezvous.connect(plan)) {
+    try (Pipe pipe = plan.transport().connect(plan)) {
       Meter meter = new Meter(plan, batch);
       do {
         for (int i = 0; i < batch; i++) {
-          channel.write(sent.next(size));
+          pipe.send(sent.next(size));
         }
       } while (meter.lap());
-      channel.shutdownOutput();
-      long received = ChannelEcho.readReply(channel, ByteBuffer.allocate(Long.BYTES)).getLong();
-      if (received != sent.position()) {
-        throw new IOException("sent " + sent.position() + " bytes, but " + received + " arrived");
+      pipe.finish();
+      if (!pipe.receive(Long.BYTES, count -> requireAll(sent.position(), count.getLong()))) {
+        throw Caller.closedEarly();
       }
       return meter.measurement();
+    }
+  }
+
+  private static void requireAll(long sent, long received) throws IOException {
+    if (received != sent) {
+      throw new IOException("sent " + sent + " bytes, but " + received + " arrived");
     }
   }
 }

@@ -2,33 +2,56 @@ package dev.shunt.bench.work;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * What both ends of a round are to do.
  *
  * @param workload its name
- * @param directory where they meet, and where the client leaves its measurement; removed at exit
+ * @param count how many threads or idle connections, where the workload has them
+ * @param directory where they meet, and where the client leaves its measurement; removed afterwards
  */
-public record Plan(String workload, int size, Duration warmup, Duration duration, Path directory) {
+public record Plan(
+    String workload,
+    Transport transport,
+    int size,
+    int count,
+    Duration warmup,
+    Duration duration,
+    Path directory) {
+  private static final int FIELDS = 7;
 
   public List<String> toArguments() {
     return List.of(
         workload,
+        transport.name(),
         Integer.toString(size),
+        Integer.toString(count),
         warmup.toString(),
         duration.toString(),
         directory.toString());
   }
 
-  /** Reads what follows a main class's own two arguments. */
-  static Plan fromArguments(String[] arguments) {
-    return new Plan(
-        arguments[2],
-        Integer.parseInt(arguments[3]),
-        Duration.parse(arguments[4]),
-        Duration.parse(arguments[5]),
-        Path.of(arguments[6]));
+  /** Reads the plans that follow a main class's own two arguments. */
+  static List<Plan> fromArguments(String[] arguments) {
+    List<Plan> plans = new ArrayList<>();
+    for (int at = 2; at < arguments.length; at += FIELDS) {
+      plans.add(
+          new Plan(
+              arguments[at],
+              Transport.valueOf(arguments[at + 1]),
+              Integer.parseInt(arguments[at + 2]),
+              Integer.parseInt(arguments[at + 3]),
+              Duration.parse(arguments[at + 4]),
+              Duration.parse(arguments[at + 5]),
+              Path.of(arguments[at + 6])));
+    }
+    return plans;
+  }
+
+  Plan lasting(Duration newWarmup, Duration newDuration) {
+    return new Plan(workload, transport, size, count, newWarmup, newDuration, directory);
   }
 
   /** Appears once the server listens. */

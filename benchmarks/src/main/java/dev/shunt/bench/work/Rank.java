@@ -24,7 +24,7 @@ public final class Rank {
   private Rank() {}
 
   public static void main(String[] arguments) throws Exception {
-    Plan plan = Plan.fromArguments(arguments);
+    Plan plan = Plan.fromArguments(arguments).get(0);
     int rank = Integer.parseInt(arguments[0].substring(ROLE_PREFIX.length()));
     Job job =
         new Job(

@@ -11,11 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** How the client finds the server: on loopback, through a file holding its port and pid. */
 public final class Rendezvous {
   public static final InetSocketAddress ANY_PORT =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+  private static final int BACKLOG = 128;
 
   private Rendezvous() {}
 
@@ -43,15 +46,34 @@ public final class Rendezvous {
         Long.parseLong(Files.readAllLines(plan.serverFile()).get(1)));
   }
 
-  static SocketChannel accept(Plan plan) throws IOException {
-    try (ServerSocketChannel listener = ServerSocketChannel.open().bind(ANY_PORT)) {
-      announce(plan, listener.socket().getLocalPort());
-      return listener.accept().setOption(StandardSocketOptions.TCP_NODELAY, true);
+  /** The process that started this one ends it if the file never comes. */
+  static void awaitFile(Path file) {
+    while (Files.notExists(file)) {
+      LockSupport.parkNanos(2_000_000);
     }
   }
 
+  static ServerSocketChannel listen(Plan plan) throws IOException {
+    ServerSocketChannel listener = ServerSocketChannel.open().bind(ANY_PORT, BACKLOG);
+    announce(plan, listener.socket().getLocalPort());
+    return listener;
+  }
+
+  static SocketChannel accept(Plan plan) throws IOException {
+    try (ServerSocketChannel listener = listen(plan)) {
+      return accept(listener);
+    }
+  }
+
+  static SocketChannel accept(ServerSocketChannel listener) throws IOException {
+    return listener.accept().setOption(StandardSocketOptions.TCP_NODELAY, true);
+  }
+
   static SocketChannel connect(Plan plan) throws IOException {
-    return SocketChannel.open(serverAddress(plan))
-        .setOption(StandardSocketOptions.TCP_NODELAY, true);
+    return connect(serverAddress(plan));
+  }
+
+  static SocketChannel connect(InetSocketAddress server) throws IOException {
+    return SocketChannel.open(server).setOption(StandardSocketOptions.TCP_NODELAY, true);
   }
 }

@@ -1,6 +1,5 @@
 package dev.shunt.bench.work;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -41,7 +40,7 @@ final class SocketEcho implements Conversation {
       do {
         sent.writeNext(out, size);
         if (in.readNBytes(reply, 0, size) < size) {
-          throw new EOFException("the server closed before it replied");
+          throw Caller.closedEarly();
         }
         expected.check(reply);
       } while (meter.lap());

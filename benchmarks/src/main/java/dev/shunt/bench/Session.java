@@ -1,0 +1,158 @@
+package dev.shunt.bench;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.shunt.bench.Runner.Step;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.TypeConversionException;
+
+/** Decides what to run and for how long, where the user has not, and keeps the results. */
+final class Session {
+  /** Null leaves a choice to the defaults. */
+  record Choices(
+      @Nullable Integer rounds,
+      @Nullable Duration warmup,
+      @Nullable Duration duration,
+      @Nullable Integer size) {}
+
+  private static final int ROUNDS = 3;
+
+  /** In the table of goals, a workload that warms up for this long gets one round. */
+  private static final int SLOW_WARMUP_SECONDS = 10;
+
+  private static final List<Integer> CHART_SIZES =
+      List.of(8, 64, 256, 1 << 10, 4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20);
+
+  /** After the first size, the JIT has only the loops to compile again. */
+  private static final Duration CHART_WARMUP = Duration.ofMillis(400);
+
+  private static final Duration CHART_DURATION = Duration.ofMillis(200);
+
+  final List<Comparison> comparisons = new ArrayList<>();
+  final List<Verdict> verdicts = new ArrayList<>();
+  final List<Comparison> bySize = new ArrayList<>();
+
+  private final Runner runner;
+  private final Catalogue catalogue;
+  private final Choices choices;
+  private boolean failed;
+
+  Session(Setup setup, Choices choices) {
+    runner = new Runner(setup);
+    catalogue = setup.catalogue();
+    this.choices = choices;
+  }
+
+  /** Whether a round failed in the table of goals, which goes on regardless. */
+  boolean failed() {
+    return failed;
+  }
+
+  void compare(List<Workload> workloads, Collection<Variant> variants)
+      throws IOException, InterruptedException {
+    for (Workload workload : workloads) {
+      List<Variant> usable = variants.stream().filter(workload::runsOn).toList();
+      variants.stream()
+          .filter(variant -> !usable.contains(variant))
+          .forEach(variant -> skip(workload + " on " + variant, "it has no such form"));
+      try {
+        if (!usable.isEmpty()) {
+          compare(workload, usable, ROUNDS, 2);
+        }
+      } catch (Skipped e) {
+        skip(workload.name(), e.getMessage());
+      }
+    }
+  }
+
+  void judge(List<Goal> goals) throws InterruptedException {
+    Map<String, Set<Variant>> needed = new LinkedHashMap<>();
+    for (Goal goal : goals) {
+      for (Goal.Run run : List.of(goal.reference(), goal.subject())) {
+        needed
+            .computeIfAbsent(run.workload(), unused -> EnumSet.noneOf(Variant.class))
+            .add(run.variant());
+      }
+    }
+    Map<String, Comparison> results = new HashMap<>();
+    Map<String, String> excuses = new HashMap<>();
+    for (Map.Entry<String, Set<Variant>> entry : needed.entrySet()) {
+      String name = entry.getKey();
+      try {
+        Workload workload = catalogue.named(name);
+        int rounds = workload.warmupSeconds() >= SLOW_WARMUP_SECONDS ? 1 : ROUNDS;
+        results.put(name, compare(workload, entry.getValue(), rounds, 1));
+      } catch (Skipped | TypeConversionException e) {
+        skip(name, e.getMessage());
+        excuses.put(name, "skipped");
+      } catch (IOException e) {
+        System.err.println("benchmarks: " + e.getMessage());
+        excuses.put(name, "failed");
+        failed = true;
+      }
+    }
+    for (Goal goal : goals) {
+      String excuse =
+          excuses.getOrDefault(goal.workload(), excuses.get(goal.reference().workload()));
+      verdicts.add(
+          excuse != null
+              ? Verdict.unmeasured(goal, excuse)
+              : Verdict.of(goal, catalogue.named(goal.workload()).figure(), results));
+    }
+  }
+
+  /** Measures the blocking round trip at each of the chart's sizes. */
+  void sweep(Collection<Variant> variants) throws IOException, InterruptedException {
+    Workload workload = catalogue.named("blocking");
+    List<Step> steps = new ArrayList<>();
+    for (int size : CHART_SIZES) {
+      Duration warmup =
+          steps.isEmpty() ? Duration.ofSeconds(workload.warmupSeconds()) : CHART_WARMUP;
+      steps.add(step(size, warmup, CHART_DURATION));
+    }
+    try {
+      bySize.addAll(
+          runner.compare(workload, variants, requireNonNullElse(choices.rounds(), ROUNDS), steps));
+    } catch (Skipped e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private Comparison compare(
+      Workload workload, Collection<Variant> variants, int rounds, int seconds)
+      throws IOException, InterruptedException, Skipped {
+    Step step =
+        step(
+            workload.size() == 0 ? 0 : requireNonNullElse(choices.size(), workload.size()),
+            Duration.ofSeconds(workload.warmupSeconds()),
+            Duration.ofSeconds(Math.max(seconds, workload.leastSeconds())));
+    Comparison comparison =
+        runner
+            .compare(
+                workload, variants, requireNonNullElse(choices.rounds(), rounds), List.of(step))
+            .get(0);
+    comparisons.add(comparison);
+    return comparison;
+  }
+
+  private Step step(int size, Duration warmup, Duration duration) {
+    return new Step(
+        size,
+        requireNonNullElse(choices.warmup(), warmup),
+        requireNonNullElse(choices.duration(), duration));
+  }
+
+  private static void skip(String what, @Nullable String why) {
+    System.err.println("benchmarks: skipped " + what + ": " + why);
+  }
+}
