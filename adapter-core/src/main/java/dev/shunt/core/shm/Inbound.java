@@ -27,7 +27,12 @@ final class Inbound {
   private final Doorkeeper door;
   private final Spinner spinner;
 
-  private int emptyReads;
+  private final Pacer pacer = new Pacer();
+
+/** Ring bytes that the last look found and left. They come next, whatever the gate does. */
+ private int leftInRing;
+
+ private int emptyReads;
   private long lastKernelCheck;
 
   /** The kernel has held the TCP stream up to this position. */
@@ -41,9 +46,9 @@ final class Inbound {
   }
 
   long read(Buffers into, long offset, long length) throws IOException {
-    while (true) {
-      Ring ring = door.ring();
-      if (ring != null) {
+    while (true) { Ring ring = door.ring(); if (ring != null) {
+      if (length <= leftInRing) { return readRing(ring, into, offset, (int) length); }
+      pacer.beforeLook();
         long count = readAnnounced(ring, into, offset, length);
         if (count != 0) {
           emptyReads = 0;
@@ -125,7 +130,7 @@ final class Inbound {
       if (inRing == 0 && Gate.admits(gate)) {
         tcpFirst = Math.max(tcpFirst, foundInKernel - door.tcpBytes());
       }
-      if (tcpFirst <= 0 && inRing > 0) {
+      if (tcpFirst <= 0 && inRing > 0) { leftInRing = inRing; pacer.found(inRing);
         done += readRing(ring, into, offset + done, (int) Math.min(inRing, length - done));
         if (Gate.state(gate) == Gate.OPEN) {
           break;
@@ -156,7 +161,7 @@ final class Inbound {
     long head = door.head;
     ring.get(head, into, offset, length);
     ring.publishHead(head + length);
-    door.head = head + length;
+    door.head = head + length; leftInRing -= length;
     into.addRingBytes(length);
     return length;
   }
