@@ -91,10 +91,10 @@ public final class Buffers {
     return pieceEnd - offset;
   }
 
-  public void copyOut(long offset, long to, long count) {
+  public void copyOut(long offset, long to, long count) throws IOException {
     for (long done = 0; done < count; ) {
       long step = Math.min(count - done, contiguousAt(offset + done));
-      memory.copy(addressAt(offset + done), to + done, step);
+      memory.copyChecked(addressAt(offset + done), to + done, step);
       done += step;
     }
   }

@@ -30,6 +30,11 @@ public abstract class Memory {
 
   public abstract boolean compareAndSetLong(long address, long expected, long value);
 
+  /** Fails if {@code from} lies in a mapped file that has been truncated, as the kernel would. */
+  public void copyChecked(long from, long to, long length) throws IOException {
+    copy(from, to, length);
+  }
+
   public abstract void copy(long from, long to, long length);
 
   /** The caller checks the array's bounds. */

@@ -127,11 +127,9 @@ public final class TcpSocket {
     }
   }
 
-  /** Called at the end of the stream, which is no clean end if a write has swallowed a reset. */
-  public void throwDeferredReset() throws IOException {
+  /** If a write has swallowed a reset, the end of the stream is no clean end. */
+  public boolean hasDeferredReset() {
     IOException error = deferredError;
-    if (error != null && String.valueOf(error.getMessage()).contains("reset")) {
-      throwDeferredError();
-    }
+    return error != null && String.valueOf(error.getMessage()).contains("reset");
   }
 }

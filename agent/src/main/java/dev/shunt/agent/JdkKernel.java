@@ -66,8 +66,8 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
         length <= into.contiguousAt(offset)
             ? jdk.read(socket.descriptor, into.addressAt(offset), (int) length)
             : into.callOnRange(this, socket, offset, length);
-    if (count == END_OF_STREAM) {
-      socket.throwDeferredReset();
+    if (count == END_OF_STREAM && socket.hasDeferredReset()) {
+      throw ShuntJdk.connectionReset();
     }
     return count;
   }

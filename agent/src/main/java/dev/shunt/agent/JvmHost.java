@@ -115,7 +115,12 @@ final class JvmHost implements Host, Runnable {
   }
 
   @Override
+  @SuppressWarnings("removal")
   public boolean supportsRing() {
+    if (System.getSecurityManager() != null) {
+      // Even a warning would need its permission.
+      return false;
+    }
     Boolean known = supportsRing;
     if (known == null) {
       String missing = rewriter.findMissingHook();

@@ -13,6 +13,8 @@ final class UnsafeMemory extends Memory {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final long BUFFER_ADDRESS = UNSAFE.objectFieldOffset(Buffer.class, "address");
 
+  private static final byte CANARY = (byte) 0xa5;
+
   /** Where a byte array's elements begin. Unsafe's own constant changed its type in JDK 25. */
   private static final long FIRST_BYTE = UNSAFE.getLong(ByteBuffer.allocate(0), BUFFER_ADDRESS);
 
@@ -46,6 +48,25 @@ final class UnsafeMemory extends Memory {
   @Override
   public boolean compareAndSetLong(long address, long expected, long value) {
     return UNSAFE.compareAndSetLong(null, address, expected, value);
+  }
+
+  /**
+   * The JVM abandons a copy that faults, and says so only later. The last byte tells at once: it
+   * keeps whatever was put there before.
+   */
+  @Override
+  public void copyChecked(long from, long to, long length) throws IOException {
+    long last = length - 1;
+    if (!overwrites(CANARY, from, to, length)
+        && !overwrites((byte) ~CANARY, from + last, to + last, 1)) {
+      throw new IOException("Bad address");
+    }
+  }
+
+  private static boolean overwrites(byte canary, long from, long to, long length) {
+    UNSAFE.putByte(to + length - 1, canary);
+    UNSAFE.copyMemory(from, to, length);
+    return UNSAFE.getByte(to + length - 1) != canary;
   }
 
   @Override

@@ -8,8 +8,10 @@ import java.net.ProtocolFamily;
 import java.net.SocketOption;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.DontInline;
 
 /**
@@ -207,6 +209,25 @@ public final class ShuntBridge {
   public static void cancel(SelectorImpl selector, SelectionKeyImpl key) {
     selector.cancel(key);
     hooks.keyChanged(key);
+  }
+
+  /**
+   * On JDK 17 a selector closes a channel's descriptor without waiting for a non-blocking call to
+   * leave, which would unmap the ring under that call. Later JDKs pass through both locks first.
+   */
+  static void kill(SocketChannelImpl channel) {
+    passThrough(channel, "readLock");
+    passThrough(channel, "writeLock");
+  }
+
+  @SuppressWarnings("LockNotBeforeTry")
+  private static void passThrough(SocketChannelImpl channel, String field) {
+    Unsafe unsafe = Unsafe.getUnsafe();
+    Lock lock =
+        (Lock)
+            unsafe.getReference(channel, unsafe.objectFieldOffset(SocketChannelImpl.class, field));
+    lock.lock();
+    lock.unlock();
   }
 
   static void implCloseSelector(Selector selector) {

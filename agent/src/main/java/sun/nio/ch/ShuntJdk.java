@@ -11,10 +11,13 @@ import java.net.SocketOption;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import jdk.internal.vm.annotation.DontInline;
 import org.jspecify.annotations.Nullable;
+import sun.net.ConnectionResetException;
 
 /**
  * The JDK's socket calls as they are without an agent, reachable from outside their package. The
@@ -204,6 +207,10 @@ public class ShuntJdk {
   /** Adds the key to the selected set or runs the action. Returns 1 if it counts as updated. */
   public static int deliver(
       Selector selector, SelectionKey key, int pollBits, @Nullable Consumer<SelectionKey> action) {
+    if (!key.isValid() && selector instanceof PollSelectorImpl) {
+      // An earlier action has cancelled it. This selector looks, though the default one does not.
+      return 0;
+    }
     return ((SelectorImpl) selector).processReadyEvents(pollBits, (SelectionKeyImpl) key, action);
   }
 
@@ -221,6 +228,11 @@ public class ShuntJdk {
         null,
         fd,
         false);
+  }
+
+  /** The one exception after which the JDK fails every later read too. */
+  public static IOException connectionReset() {
+    return new ConnectionResetException("Connection reset");
   }
 
   public static void makeUninterruptible(FileChannel file) {
@@ -247,10 +259,20 @@ public class ShuntJdk {
       throws IOException {
     try {
       Method method = owner.getDeclaredMethod(name, parameters);
-      method.setAccessible(true);
+      makeAccessible(method);
       return method;
     } catch (NoSuchMethodException missing) {
       throw new IOException("Shunt: this JDK has no " + name, missing);
+    }
+  }
+
+  /** Privileged, or a security manager would judge it by the application's frames. */
+  @SuppressWarnings("removal")
+  private static void makeAccessible(Method method) {
+    if (System.getSecurityManager() == null) {
+      method.setAccessible(true);
+    } else {
+      AccessController.doPrivileged((PrivilegedAction<Boolean>) method::trySetAccessible);
     }
   }
 

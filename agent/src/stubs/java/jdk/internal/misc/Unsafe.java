@@ -7,6 +7,12 @@ public final class Unsafe {
 
   public native long objectFieldOffset(Class<?> owner, String name);
 
+  public native Object getReference(Object base, long offset);
+
+  public native byte getByte(long address);
+
+  public native void putByte(long address, byte value);
+
   public native int getInt(Object base, long offset);
 
   public native void putInt(Object base, long offset, int value);

@@ -29,10 +29,10 @@ final class Inbound {
 
   private final Pacer pacer = new Pacer();
 
-/** Ring bytes that the last look found and left. They come next, whatever the gate does. */
- private int leftInRing;
+  /** Ring bytes that the last look found and left. They come next, whatever the gate does. */
+  private int leftInRing;
 
- private int emptyReads;
+  private int emptyReads;
   private long lastKernelCheck;
 
   /** The kernel has held the TCP stream up to this position. */
@@ -46,9 +46,13 @@ final class Inbound {
   }
 
   long read(Buffers into, long offset, long length) throws IOException {
-    while (true) { Ring ring = door.ring(); if (ring != null) {
-      if (length <= leftInRing) { return readRing(ring, into, offset, (int) length); }
-      pacer.beforeLook();
+    while (true) {
+      Ring ring = door.ring();
+      if (ring != null) {
+        if (length <= leftInRing) {
+          return readRing(ring, into, offset, (int) length);
+        }
+        pacer.beforeLook();
         long count = readAnnounced(ring, into, offset, length);
         if (count != 0) {
           emptyReads = 0;
@@ -130,7 +134,9 @@ final class Inbound {
       if (inRing == 0 && Gate.admits(gate)) {
         tcpFirst = Math.max(tcpFirst, foundInKernel - door.tcpBytes());
       }
-      if (tcpFirst <= 0 && inRing > 0) { leftInRing = inRing; pacer.found(inRing);
+      if (tcpFirst <= 0 && inRing > 0) {
+        leftInRing = inRing;
+        pacer.found(inRing);
         done += readRing(ring, into, offset + done, (int) Math.min(inRing, length - done));
         if (Gate.state(gate) == Gate.OPEN) {
           break;
@@ -161,7 +167,8 @@ final class Inbound {
     long head = door.head;
     ring.get(head, into, offset, length);
     ring.publishHead(head + length);
-    door.head = head + length; leftInRing -= length;
+    door.head = head + length;
+    leftInRing -= length;
     into.addRingBytes(length);
     return length;
   }

@@ -165,11 +165,11 @@ final class Outbound {
   private boolean writeRing(Ring ring, Buffers from, long offset, int length) throws IOException {
     // Trust that an open gate is still open: loading it first would fetch its line twice.
     long expected = openGate;
-    openGate = NOT_OPEN;
     if (expected == NOT_OPEN && Gate.state(checkedGate(ring)) != Gate.INVITED) {
       return false;
     }
     if (tail + length > roomEnd && !awaitRoom(ring, length)) {
+      openGate = NOT_OPEN;
       seal(ring);
       return false;
     }
@@ -177,6 +177,7 @@ final class Outbound {
     long published = Gate.of(Gate.OPEN, tail + length);
     if ((expected == NOT_OPEN || !ring.compareAndSetGate(expected, published))
         && !open(ring, published)) {
+      openGate = NOT_OPEN;
       return false;
     }
     openGate = published;

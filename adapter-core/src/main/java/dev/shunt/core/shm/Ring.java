@@ -91,7 +91,7 @@ final class Ring {
     memory.putLongRelease(control + HEAD, Word.of(head));
   }
 
-  void put(long position, Buffers from, long offset, int length) {
+  void put(long position, Buffers from, long offset, int length) throws IOException {
     int index = (int) position & (capacity - 1);
     int beforeWrap = Math.min(length, capacity - index);
     from.copyOut(offset, data + index, beforeWrap);

@@ -95,7 +95,9 @@ public final class FakeKernel extends Layer implements Kernel {
         end.resetReported = true;
         throw new IOException("Connection reset");
       }
-      socket.throwDeferredReset();
+      if (socket.hasDeferredReset()) {
+        socket.throwDeferredError();
+      }
       return END_OF_STREAM;
     }
     long count = Math.min(length, end.received.size());

@@ -76,6 +76,10 @@ final class Hooks {
 
     Hook channelMode = Hook.notify("implConfigureBlocking", "(Z)V", "(L" + CH + "SelChImpl;Z)V");
     add("SocketChannelImpl", List.of(channelMode), "");
+    if (jdk < 21) {
+      Hook kill = Hook.notify("kill", "()V", "(L" + CH + "SocketChannelImpl;)V");
+      add("SocketChannelImpl", List.of(kill), "kill");
+    }
 
     String asynchronous = "UnixAsynchronousSocketChannelImpl";
     Hook checkConnect = redirect(CH + asynchronous, "checkConnect", "(I)V");

@@ -1,0 +1,53 @@
+package dev.shunt.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.shunt.it.harness.Jdk;
+import dev.shunt.it.harness.Jvm;
+import dev.shunt.it.program.Corners;
+import org.junit.jupiter.api.Test;
+
+/** Places where the JDK's sources say something other than one would assume. */
+class CornersIT extends Forking {
+  @Test
+  void aSelectorDoesNotCloseADescriptorUnderAWriter() throws Exception {
+    assertSameAsPlain("deregister");
+  }
+
+  @Test
+  void aResetThatAWriteMetReachesEveryRead() throws Exception {
+    assertThat(onRing("reset").stdout())
+        .hasSize(40)
+        .containsOnly("java.net.SocketException: Connection reset");
+  }
+
+  @Test
+  void memoryThatCannotBeReadSendsNothing() throws Exception {
+    assertSameAsPlain("truncated");
+  }
+
+  @Test
+  void aLateSecurityManagerLeavesSocketsWorking() throws Exception {
+    assumeTrue(Jdk.feature() < 24, "this JDK has no security manager");
+    assertSameAsPlain("managed", "-Djava.security.manager=allow");
+  }
+
+  @Test
+  void thePollSelectorSkipsAKeyThatAnActionCancelled() throws Exception {
+    assertSameAsPlain(
+        "cancel", "-Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.PollSelectorProvider");
+  }
+
+  private void assertSameAsPlain(String corner, String... flags) throws Exception {
+    assertThat(onRing(corner, flags).stdout())
+        .isNotEmpty()
+        .isEqualTo(sandbox.java(Corners.class, corner).flags(flags).run().stdout());
+  }
+
+  private Jvm onRing(String corner, String... flags) throws Exception {
+    Jvm jvm = sandbox.java(Corners.class, corner).flags(flags).adapter(REPORTING).run();
+    assertThat(jvm.connections()).as("%s", jvm).anyMatch(report -> report.sentRing() > 0);
+    return jvm;
+  }
+}

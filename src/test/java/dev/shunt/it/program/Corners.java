@@ -1,0 +1,169 @@
+package dev.shunt.it.program;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousSocketChannel;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+
+/** Rare corners of the JDK's sockets, by name. Both ends are in this JVM. */
+public final class Corners {
+  private static final int PAGES = 8192;
+
+  private Corners() {}
+
+  public static void main(String[] args) throws Exception {
+    switch (args[0]) {
+      case "deregister" -> deregisterDuringAWrite();
+      case "reset" -> resetDuringAWrite();
+      case "truncated" -> writeFromATruncatedFile();
+      case "managed" -> installASecurityManager();
+      case "cancel" -> cancelFromAnAction();
+      default -> throw new IllegalArgumentException(args[0]);
+    }
+  }
+
+  /** The selecting thread closes the descriptor, while the closer still waits for the writer. */
+  private static void deregisterDuringAWrite() throws Exception {
+    Selector selector = Selector.open();
+    ByteBuffer overfilling = ByteBuffer.allocateDirect(1 << 20);
+    for (int i = 0; i < 40; i++) {
+      Pair pair = Pair.onRing();
+      SelectionKey key = pair.writer.configureBlocking(false).register(selector, 0);
+      FutureTask<String> write = start(() -> pair.writer.write(overfilling.clear()));
+      pair.awaitUnreadBytes();
+      key.cancel();
+      FutureTask<String> close = start(() -> close(pair.writer));
+      while (pair.writer.isOpen()) {
+        Thread.onSpinWait();
+      }
+      Thread.sleep(1);
+      selector.selectNow();
+      write.get();
+      close.get();
+      pair.reader.close();
+    }
+    System.out.println("survived");
+  }
+
+  /** Repeated, as only a reset between two of the write's pieces is swallowed. */
+  private static void resetDuringAWrite() throws Exception {
+    ByteBuffer endless = ByteBuffer.allocateDirect(32 << 20);
+    for (int i = 0; i < 20; i++) {
+      Pair pair = Pair.onRing();
+      FutureTask<String> write = start(() -> pair.writer.write(endless.clear()));
+      pair.awaitUnreadBytes();
+      pair.reader.close();
+      write.get();
+      System.out.println(outcome(() -> pair.writer.read(ByteBuffer.allocate(1))));
+      System.out.println(outcome(() -> pair.writer.read(ByteBuffer.allocate(1))));
+    }
+  }
+
+  private static void writeFromATruncatedFile() throws Exception {
+    Pair pair = Pair.onRing();
+    Path path = Files.write(Path.of("mapped"), new byte[PAGES]);
+    FileChannel file = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    ByteBuffer mapped = file.map(FileChannel.MapMode.READ_ONLY, 0, PAGES);
+    file.truncate(0);
+    start(() -> pair.writer.write(mapped)).get();
+    System.out.println("the peer read " + pair.reader.read(ByteBuffer.allocate(PAGES)));
+  }
+
+  @SuppressWarnings("removal")
+  private static void installASecurityManager() throws Exception {
+    Path policy =
+        Files.writeString(
+            Path.of("sockets.policy"),
+            "grant { permission java.net.SocketPermission \"127.0.0.1:*\", \"listen,connect,accept\"; };");
+    FileChannel file = FileChannel.open(policy);
+    Pair paired = Pair.onRing();
+    System.setProperty("java.security.policy", policy.toString());
+    System.setSecurityManager(new SecurityManager());
+
+    Pair late = Pair.onRing();
+    System.out.println(outcome(() -> file.transferTo(0, 1, late.writer)));
+    ServerSocketChannel listener = ServerSocketChannel.open().bind(Wire.loopback(0));
+    System.out.println(
+        outcome(() -> AsynchronousSocketChannel.open().connect(listener.getLocalAddress()).get()));
+    System.out.println(outcome(() -> paired.writer.write(ByteBuffer.allocate(1))));
+    System.out.println(outcome(() -> close(paired.writer)));
+    System.out.println(outcome(() -> close(late.writer)));
+  }
+
+  private static void cancelFromAnAction() throws Exception {
+    Selector selector = Selector.open();
+    for (int i = 0; i < 2; i++) {
+      Pair pair = Pair.onRing();
+      pair.writer.write(ByteBuffer.allocate(1));
+      pair.reader.register(selector, SelectionKey.OP_READ);
+    }
+    System.out.println(
+        outcome(
+            () ->
+                selector.select(
+                    key -> {
+                      System.out.println("readable " + key.isReadable());
+                      selector.keys().forEach(SelectionKey::cancel);
+                    })));
+  }
+
+  private static String close(SocketChannel channel) throws IOException {
+    channel.close();
+    return "closed";
+  }
+
+  private static FutureTask<String> start(Callable<?> call) {
+    FutureTask<String> task =
+        new FutureTask<>(() -> outcome(call)) {
+          @Override
+          protected void setException(Throwable lateFault) {
+            set(lateFault.toString());
+          }
+        };
+    new Thread(task).start();
+    return task;
+  }
+
+  private static String outcome(Callable<?> call) {
+    try {
+      return String.valueOf(call.call());
+    } catch (Exception thrown) {
+      return thrown.toString();
+    }
+  }
+
+  private record Pair(SocketChannel writer, SocketChannel reader) {
+    void awaitUnreadBytes() throws IOException {
+      while (reader.socket().getInputStream().available() == 0) {
+        Thread.onSpinWait();
+      }
+    }
+
+    /** The reader does not block, and has polled enough for the next write to use the ring. */
+    static Pair onRing() throws IOException {
+      try (ServerSocketChannel listener = ServerSocketChannel.open().bind(Wire.loopback(0))) {
+        Pair pair = new Pair(SocketChannel.open(listener.getLocalAddress()), listener.accept());
+        pair.reader.configureBlocking(false);
+        for (int i = 0; i < 4; i++) {
+          pair.writer.write(ByteBuffer.allocate(1));
+          while (pair.reader.read(ByteBuffer.allocate(1)) == 0) {
+            Thread.onSpinWait();
+          }
+          for (int poll = 0; poll < 8; poll++) {
+            pair.reader.read(ByteBuffer.allocate(1));
+          }
+        }
+        return pair;
+      }
+    }
+  }
+}
