@@ -1,0 +1,33 @@
+package dev.shunt.it.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.shunt.it.harness.Jdk;
+import org.junit.jupiter.api.Test;
+
+/** Not tagged heavy, so that it runs on every JDK. */
+class VirtualThreadSoakIT extends Soak {
+  private static final int THREADS = size(1_000, 10_000);
+
+  @Test
+  void eachConnectionHasAVirtualThreadAtBothEnds() throws Exception {
+    assumeTrue(Jdk.feature() >= 21, "virtual threads need JDK 21");
+    Peer server = start(Style.VIRTUAL, EAGER + ",ring=4k");
+    Peer client = start(Style.VIRTUAL, EAGER + ",ring=4k");
+    // Until the server reads, none of the client's threads can finish.
+    server.ask("hold");
+    client.dial(server, THREADS, 10_000);
+    client.begin("talk", 2 * Peer.ROUNDS_TO_PAIR);
+    await("every offer", () -> named("offer-", sandbox.shmFiles()).size() == THREADS);
+    server.ask("admit");
+    assertThat(Peer.ports(client.reply())).as("broken connections").isEmpty();
+    client.hangUpOn(server);
+
+    assertThat(Usage.of(server, sandbox).segments()).isZero();
+    assertThat(Usage.of(client, sandbox).segments()).isZero();
+    assertAllPaired(client.exit(), THREADS);
+    assertAllPaired(server.exit(), THREADS);
+    assertThat(sandbox.shmFiles()).isEmpty();
+  }
+}
