@@ -12,6 +12,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,19 @@ final class MeetingPlace {
   private static final String OFFER_PREFIX = "offer-";
   private static final String DRAFT_PREFIX = "draft-";
 
+  /** An offer of this process. Its name may come to stand for a successor's. */
+  static final class Posting {
+    final Segment segment;
+    private final Path path;
+    private final Object inode;
+
+    private Posting(Segment segment, Path path, Object inode) {
+      this.segment = segment;
+      this.path = path;
+      this.inode = inode;
+    }
+  }
+
   final Budget budget;
 
   private final Host host;
@@ -33,7 +47,7 @@ final class MeetingPlace {
 
   MeetingPlace(Host host) {
     this.host = host;
-    this.budget = new Budget(host.options(), host.log());
+    this.budget = new Budget(host.options(), host.log(), "/proc/sys/vm/max_map_count");
   }
 
   /** Names the file at which the two ends of this connection meet. */
@@ -51,8 +65,9 @@ final class MeetingPlace {
   /** Readies the folder, which may have been emptied or replaced since the last time. */
   private Path enter() throws IOException {
     if (folder == null) {
-      network = networkName();
+      // First, since its error names the cause if there is no descriptor to read /proc with.
       Folder found = new Folder(host.options().shmDir);
+      network = networkName();
       presence = new Presence(found.path);
       folder = found;
     }
@@ -80,7 +95,7 @@ final class MeetingPlace {
   }
 
   /** Makes a whole offer appear at once. Null if another came first, or the JVM is exiting. */
-  synchronized @Nullable Segment publishOffer(Path path, boolean fromLowEnd, int ringBytes)
+  synchronized @Nullable Posting publishOffer(Path path, boolean fromLowEnd, int ringBytes)
       throws IOException {
     if (left) {
       return null;
@@ -88,10 +103,11 @@ final class MeetingPlace {
     Path draft = draftPath(path);
     try (RandomAccessFile file = new RandomAccessFile(draft.toFile(), "rw")) {
       Segment.Offer offer = new Segment.Offer(presence().id, fromLowEnd, ringBytes, true);
+      Object inode = inodeOf(draft);
       Segment segment = Segment.create(host.memory(), file, offer);
       try {
         Files.createLink(path, draft);
-        return segment;
+        return new Posting(segment, path, inode);
       } catch (IOException failed) {
         segment.unmap();
         if (failed instanceof FileAlreadyExistsException) {
@@ -101,6 +117,17 @@ final class MeetingPlace {
       }
     } finally {
       withdraw(draft);
+    }
+  }
+
+  /** Call it before unmapping, which lets another file have the inode. */
+  void withdraw(Posting posting) {
+    try {
+      if (inodeOf(posting.path).equals(posting.inode)) {
+        withdraw(posting.path);
+      }
+    } catch (IOException gone) {
+      // The peer has taken it.
     }
   }
 
@@ -136,17 +163,20 @@ final class MeetingPlace {
     return sibling.resolveSibling(DRAFT_PREFIX + Long.toHexString(presence().id));
   }
 
+  private static Object inodeOf(Path path) throws IOException {
+    return Objects.requireNonNull(Files.readAttributes(path, BasicFileAttributes.class).fileKey());
+  }
+
   /** Removes what killed processes have left. */
   private void sweep(Path path) throws IOException {
     String[] names = Objects.requireNonNullElse(path.toFile().list(), new String[0]);
     boolean someoneDied = false;
     for (String name : names) {
-      if (name.startsWith(Presence.PREFIX)) {
-        String id = name.substring(Presence.PREFIX.length());
-        if (isProcessId(id) && presence().removeIfDead(Long.parseUnsignedLong(id, 16))) {
-          withdraw(path.resolve(DRAFT_PREFIX + id));
-          someoneDied = true;
-        }
+      Long agent = processIdAfter(Presence.PREFIX, name);
+      someoneDied |= agent != null && presence().removeIfDead(agent);
+      Long drafter = processIdAfter(DRAFT_PREFIX, name);
+      if (drafter != null && !isAlive(drafter)) {
+        withdraw(path.resolve(name));
       }
     }
     for (String name : names) {
@@ -167,11 +197,16 @@ final class MeetingPlace {
     }
   }
 
-  private static boolean isProcessId(String text) {
+  /** Null unless the name is this prefix and a process's id. */
+  private static @Nullable Long processIdAfter(String prefix, String name) {
+    if (!name.startsWith(prefix)) {
+      return null;
+    }
     try {
-      return Long.toHexString(Long.parseUnsignedLong(text, 16)).equals(text);
+      long id = Long.parseUnsignedLong(name.substring(prefix.length()), 16);
+      return name.equals(prefix + Long.toHexString(id)) ? id : null;
     } catch (NumberFormatException foreign) {
-      return false;
+      return null;
     }
   }
 

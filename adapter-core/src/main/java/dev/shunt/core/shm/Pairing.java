@@ -23,6 +23,10 @@ final class Pairing {
   /** Each attempt that fails has cleared a stale offer, or lost a race to a fresh one. */
   private static final int MAX_ATTEMPTS = 4;
 
+  // An end with no room looks again at these later calls, to tell a peer that has offered since.
+  private static final int SECOND_LOOK = 4;
+  private static final int LAST_LOOK = 64;
+
   private final Host host;
   private final MeetingPlace place;
   private final TcpSocket socket;
@@ -31,10 +35,11 @@ final class Pairing {
   private volatile boolean settled;
   private @Nullable TcpReason reason = TcpReason.NOT_BUSY;
   private @Nullable Segment segment;
-  private @Nullable Path offerPath;
+  private MeetingPlace.@Nullable Posting posting;
   private long chargedBytes;
   private int ringBytes;
   private int attempts;
+  private int callsWithoutRoom;
 
   Pairing(Host host, MeetingPlace place, TcpSocket socket, Connection connection) {
     this.host = host;
@@ -102,21 +107,29 @@ final class Pairing {
   synchronized void release() {
     Segment released = segment;
     if (released != null) {
-      if (offerPath != null && released.claim()) {
-        place.withdraw(offerPath);
+      if (posting != null) {
+        // Whoever else has claimed it may have died before unlinking it.
+        released.claim();
+        place.withdraw(posting);
       }
       released.unmap();
     }
-    place.budget.refund(chargedBytes);
+    if (chargedBytes > 0) {
+      place.budget.refund(chargedBytes);
+    }
     chargedBytes = 0;
     segment = null;
-    offerPath = null;
+    posting = null;
   }
 
   private synchronized void step() {
     try {
       if (!settled && segment == null) {
-        meet();
+        if (reason == TcpReason.NO_ROOM) {
+          lookAgainIfDue();
+        } else {
+          meet();
+        }
       }
       Segment pending = segment;
       if (!settled && pending != null && pending.peerAnswer() != Segment.SILENCE) {
@@ -145,7 +158,7 @@ final class Pairing {
     }
     reason = TcpReason.NO_ANSWER;
     Path path = place.pathOf(socket);
-    while (!settled && segment == null) {
+    while (!settled && segment == null && reason != TcpReason.NO_ROOM) {
       if (++attempts > MAX_ATTEMPTS) {
         stayOnTcp(TcpReason.NO_ANSWER);
         return;
@@ -160,42 +173,66 @@ final class Pairing {
     }
   }
 
+  private void lookAgainIfDue() throws IOException {
+    if (++callsWithoutRoom != SECOND_LOOK && callsWithoutRoom != LAST_LOOK) {
+      return;
+    }
+    Path path = place.pathOf(socket);
+    try (RandomAccessFile file = place.openOffer(path)) {
+      if (file != null && claim(path, file) != null) {
+        stayOnTcp(TcpReason.NO_ROOM);
+      }
+    }
+    settled |= callsWithoutRoom == LAST_LOOK;
+  }
+
   private void offer(Path path) throws IOException {
     int wanted = host.options().ringBytes;
     if (!place.budget.hasRoomFor(Segment.size(wanted)) || !charge(Segment.HEADER_SIZE)) {
-      stayOnTcp(TcpReason.NO_ROOM);
+      reason = TcpReason.NO_ROOM;
+      note(reason.describe());
       return;
     }
-    segment = place.publishOffer(path, Endpoints.isLowEnd(socket), wanted);
-    offerPath = path;
-    if (segment == null) {
+    posting = place.publishOffer(path, Endpoints.isLowEnd(socket), wanted);
+    if (posting == null) {
       release();
     } else {
+      segment = posting.segment;
       note("offered");
     }
   }
 
-  private void join(Path path, RandomAccessFile file) throws IOException {
+  /** Null unless this end has won the peer's offer, and holds its segment. */
+  private Segment.@Nullable Offer claim(Path path, RandomAccessFile file) throws IOException {
     Segment.Offer offer = Segment.readOffer(file);
     if (offer == null || !place.isAlive(offer.offererId)) {
       place.withdraw(path);
-      return;
+      return null;
     }
     if (!offer.sameVersion) {
       stayOnTcp(TcpReason.OTHER_VERSION);
-      return;
+      return null;
     }
     Segment joined = Segment.open(host.memory(), file, offer);
     segment = joined;
     if (!joined.claim()) {
       release();
-      return;
+      return null;
     }
     place.withdraw(path);
     if (offer.fromLowEnd == Endpoints.isLowEnd(socket)) {
       // It is this end's own predecessor, reset but still open.
       joined.answer(Segment.GONE);
       release();
+      return null;
+    }
+    return offer;
+  }
+
+  private void join(Path path, RandomAccessFile file) throws IOException {
+    Segment.Offer offer = claim(path, file);
+    Segment joined = segment;
+    if (offer == null || joined == null) {
       return;
     }
     ringBytes = Math.min(offer.ringBytes, host.options().ringBytes);
@@ -233,6 +270,8 @@ final class Pairing {
     }
     connection.outbound.attach(pending.ring(true, ringBytes));
     connection.door.attach(pending.ring(false, ringBytes));
+    // The joiner has unlinked it.
+    posting = null;
     reason = null;
     settled = true;
     note("paired");
@@ -248,7 +287,7 @@ final class Pairing {
   }
 
   private boolean charge(long bytes) {
-    boolean charged = place.budget.charge(bytes);
+    boolean charged = place.budget.charge(bytes, chargedBytes == 0);
     chargedBytes += charged ? bytes : 0;
     return charged;
   }

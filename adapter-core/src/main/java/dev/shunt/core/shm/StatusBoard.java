@@ -15,13 +15,16 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes this process's connections for {@code shunt stat}, in a mapped file. Each call stores
  * one counter there, so there is no thread and no system call. Nothing is ever unmapped, so a late
- * store is harmless. Trouble costs the listing alone.
+ * store is harmless. Trouble, such as a full or emptied {@code shm-dir}, costs only the listing of
+ * the connections that are open by then.
  */
 @SuppressWarnings("EnumOrdinal") // The layout fixes the order.
 final class StatusBoard {
@@ -31,17 +34,29 @@ final class StatusBoard {
   private static final int PAGE = 4096;
   private static final int MAX_GROWTH = 256 << 10;
 
+  /** Bounds the mappings of a process whose file is deleted again and again. */
+  private static final int MAX_REGIONS = 4096;
+
+  /** The file is checked, or tried again, at most this often: connections must stay cheap. */
+  private static final long CHECK_NANOS = 1_000_000_000;
+
   private final Host host;
   private final Memory memory;
   private final MeetingPlace place;
   private final Deque<Long> freeSlots = new ArrayDeque<>();
+
+  /** Those of the present file. */
+  private final Set<Long> takenSlots = new HashSet<>();
 
   /** A mapping lasts only while it is reachable. */
   private final List<Memory.Region> regions = new ArrayList<>();
 
   private @Nullable RandomAccessFile file;
   private boolean failed;
+  private long nextCheck = System.nanoTime();
+  private long header;
   private long size;
+  private boolean nativeTransport;
   private long lastNumber;
 
   StatusBoard(Host host, MeetingPlace place) {
@@ -52,10 +67,11 @@ final class StatusBoard {
 
   /** Returns the connection's slot, or {@link #NO_SLOT}. */
   synchronized long list(TcpSocket socket, TcpReason reason) {
-    if (freeSlots.isEmpty() && !grow()) {
+    if (!open() || (freeSlots.isEmpty() && !grow())) {
       return NO_SLOT;
     }
     long slot = freeSlots.pop();
+    takenSlots.add(slot);
     memory.putLong(slot + StatusLayout.SENT_RING, 0);
     memory.putLong(slot + StatusLayout.SENT_TCP, 0);
     memory.putLong(slot + StatusLayout.RECEIVED_RING, 0);
@@ -68,7 +84,7 @@ final class StatusBoard {
   }
 
   synchronized void unlist(long slot) {
-    if (slot != NO_SLOT) {
+    if (takenSlots.remove(slot)) {
       memory.putLongRelease(slot + StatusLayout.NUMBER, 0);
       freeSlots.push(slot);
     }
@@ -87,23 +103,43 @@ final class StatusBoard {
 
   /** Lists the process, even though it has no connection. Returns whether that worked. */
   synchronized boolean open() {
-    return !regions.isEmpty() || grow();
+    long now = System.nanoTime();
+    if (now - nextCheck >= 0) {
+      nextCheck = now + CHECK_NANOS;
+      followFile();
+    }
+    return size > 0 || grow();
   }
 
   synchronized void showNativeTransport() {
+    nativeTransport = true;
     if (open()) {
-      memory.putLong(regions.get(0).address() + StatusLayout.NATIVE_TRANSPORT, 1);
+      memory.putLong(header + StatusLayout.NATIVE_TRANSPORT, 1);
+    }
+  }
+
+  /** Starts afresh if the file has been deleted. */
+  private void followFile() {
+    try {
+      RandomAccessFile present = place.presenceFile();
+      failed = false;
+      if (present != file) {
+        file = present;
+        size = 0;
+        freeSlots.clear();
+        takenSlots.clear();
+      }
+    } catch (IOException | RuntimeException trouble) {
+      fail(trouble);
     }
   }
 
   private boolean grow() {
-    if (failed) {
+    RandomAccessFile file = this.file;
+    if (failed || file == null || regions.size() >= MAX_REGIONS) {
       return false;
     }
     try {
-      if (file == null) {
-        file = place.presenceFile();
-      }
       int growth = (int) Math.min(MAX_GROWTH, Math.max(PAGE, size));
       // Written, not sparse: on a full tmpfs the first touch would kill the process.
       file.seek(size);
@@ -111,15 +147,21 @@ final class StatusBoard {
       addRegion(memory.map(file.getChannel(), size, growth), growth);
       return true;
     } catch (IOException | RuntimeException trouble) {
-      failed = true;
-      host.log().log(Log.Level.DEBUG, "cannot publish status: " + Text.causeOf(trouble));
+      fail(trouble);
       return false;
     }
+  }
+
+  private void fail(Exception trouble) {
+    failed = true;
+    host.log().log(Log.Level.DEBUG, "cannot publish status: " + Text.causeOf(trouble));
   }
 
   private void addRegion(Memory.Region region, int length) {
     long start = region.address();
     if (size == 0) {
+      header = start;
+      memory.putLong(start + StatusLayout.NATIVE_TRANSPORT, nativeTransport ? 1 : 0);
       memory.putLong(start + StatusLayout.VERSION, StatusLayout.LAYOUT_VERSION);
       memory.putLong(start + StatusLayout.PID, Proc.pid());
       putText(start + StatusLayout.NETWORK, StatusLayout.NETWORK_ROOM, Proc.networkNamespace());

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PairingTest {
   private static final int VERSION_OFFSET = 8;
   private static final int OFFERER_OFFSET = 16;
+  private static final int CLAIM_OFFSET = 40;
 
   @TempDir Path shmDir;
 
@@ -148,6 +149,57 @@ class PairingTest {
     wire.layer.close(first[0]);
     wire.layer.close(first[1]);
     wire.connectAndPair();
+  }
+
+  @Test
+  void anOfferGoesWithItsConnectionThoughItsClaimantDiedBeforeUnlinkingIt() throws IOException {
+    Wire wire = new Wire(shmDir, "");
+    TcpSocket offerer = wire.connect()[0];
+    wire.advance(offerer);
+    overwriteOffer(CLAIM_OFFSET);
+
+    wire.layer.close(offerer);
+    assertThat(files("offer-")).isEmpty();
+  }
+
+  @Test
+  void closingLeavesASuccessorsOfferOfTheSameName() throws IOException {
+    Wire wire = new Wire(shmDir, "");
+    TcpSocket old = wire.connect()[0];
+    wire.advance(old);
+    Files.delete(files("offer-").get(0));
+    wire.advance(wire.connect()[0]);
+
+    wire.layer.close(old);
+    assertThat(files("offer-")).hasSize(1);
+  }
+
+  @Test
+  void aDraftIsSweptThoughAnEarlierSweeperDiedHalfway() throws IOException {
+    Folder folder = new Folder(shmDir.toString());
+    folder.ensurePrivate();
+    Files.createFile(folder.path.resolve("draft-abc"));
+
+    new Wire(shmDir, "").connectAndPair();
+    assertThat(files("draft-")).isEmpty();
+  }
+
+  @Test
+  void anEndWithoutRoomTellsAPeerThatOffersLater() throws IOException {
+    Wire wire = new Wire(shmDir, "memory=10k");
+    TcpSocket[] first = wire.connectAndPair();
+    TcpSocket[] second = wire.connect();
+    wire.advance(second[0]);
+    wire.layer.close(first[0]);
+    wire.advance(second[1]);
+    assertThat(files("offer-")).hasSize(1);
+
+    for (int call = 0; call < 100; call++) {
+      wire.advance(second);
+    }
+    assertThat(wire.reason(second[0])).isEqualTo(TcpReason.NO_ROOM);
+    assertThat(wire.reason(second[1])).isEqualTo(TcpReason.NO_ROOM);
+    assertThat(files("offer-")).isEmpty();
   }
 
   private void overwriteOffer(int offset) throws IOException {
