@@ -3,9 +3,9 @@ package dev.shunt.it.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.ConnectionReport;
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -45,7 +45,7 @@ class DamageSoakIT extends Soak {
       bystander.talk(1);
       client.ask("hang-up");
       server.ask("await-open", 1);
-      assertThat(named("offer-", sandbox.shmFiles())).isEmpty();
+      assertThat(offers()).isEmpty();
     }
 
     assertThat(server.foundDamage() || client.foundDamage()).as("damage was noticed").isTrue();
@@ -64,7 +64,7 @@ class DamageSoakIT extends Soak {
     client.dial(server, 1, random.nextBoolean() ? SMALL : LARGE);
     client.begin("talk", BURST_ROUNDS);
     // Pairing unlinks the segment, so open it while it is an offer.
-    try (RandomAccessFile segment = new RandomAccessFile(awaitOffer().toFile(), "rw")) {
+    try (RandomAccessFile segment = new RandomAccessFile(awaitOffer(), "rw")) {
       if (stage == Stage.OFFERED) {
         scribble(segment);
       }
@@ -81,9 +81,9 @@ class DamageSoakIT extends Soak {
         || !Peer.ports(client.ask("talk", BURST_ROUNDS)).isEmpty();
   }
 
-  private Path awaitOffer() throws Exception {
-    await("an offer", () -> !named("offer-", sandbox.shmFiles()).isEmpty());
-    return named("offer-", sandbox.shmFiles()).get(0);
+  private File awaitOffer() throws Exception {
+    await("an offer", () -> !offers().isEmpty());
+    return offers().get(0);
   }
 
   /** Short runs, and runs near the start where the words are dense, are the likeliest. */

@@ -2,7 +2,6 @@ package dev.shunt.it.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shunt.core.shm.AgentStatus;
 import dev.shunt.it.harness.ConnectionReport;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -37,7 +36,7 @@ class DescriptorSoakIT extends Soak {
     server.ask("hold");
     List<Integer> starved = client.dial(server, 1, SMALL);
     client.begin("talk", ROUNDS);
-    await("an offer", () -> !named("offer-", sandbox.shmFiles()).isEmpty());
+    await("an offer", () -> !offers().isEmpty());
     server.ask("await-open", 2);
     server.ask("hoard", spare);
     server.ask("admit");
@@ -55,10 +54,7 @@ class DescriptorSoakIT extends Soak {
     hoarder.ask("release");
     List<Integer> later = client.dial(server, 1, SMALL);
     client.talk(ROUNDS);
-    assertThat(AgentStatus.readAll(sandbox.shmDir().toString())).as("listed agents").hasSize(2);
-    client.hangUpOn(server);
-    server.exit();
-    List<ConnectionReport> reports = client.exit();
+    List<ConnectionReport> reports = exitOnceListed(sandbox.shmDir(), client, server);
     assertEachOnRing(from(later, reports));
     assertThat(hoarder.jvm.warnings())
         .hasSizeLessThanOrEqualTo(1)

@@ -36,7 +36,7 @@ public final class PeerMain {
     BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     int number = 0;
     for (String line = commands.readLine(); line != null; line = commands.readLine()) {
-      String[] words = line.split(" ");
+      String[] words = line.split(" ", -1);
       int[] values = new int[words.length - 1];
       for (int i = 0; i < values.length; i++) {
         values[i] = Integer.parseInt(words[i + 1]);

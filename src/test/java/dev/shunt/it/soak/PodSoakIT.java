@@ -32,7 +32,7 @@ class PodSoakIT extends Soak {
       Peer client = container(tmpfs, Style.SELECTOR);
       List<Integer> first = client.dial(server, 2, LARGE);
       client.talk(ROUNDS);
-      await("the dead container's files to go", () -> tmpfs.files().size() == 2);
+      assertThat(files(tmpfs.root, "")).as("files of the living").hasSize(2);
       client.dial(server, MORE_THAN_FIT, SMALL);
       client.talk(Peer.ROUNDS_TO_PAIR);
       assertThat(tmpfs.freeBytes()).as("room left for others").isGreaterThan(TMPFS_BYTES * 2 / 5);
@@ -43,7 +43,7 @@ class PodSoakIT extends Soak {
       assertThat(reports).extracting(ConnectionReport::reason).contains("no-room");
       assertEachOnRing(server.exit().subList(0, 2 * RESTARTS));
       assertThat(tmpfs.freeBytes()).isEqualTo(TMPFS_BYTES);
-      assertThat(tmpfs.files()).isEmpty();
+      assertThat(files(tmpfs.root, "")).isEmpty();
     }
   }
 

@@ -2,7 +2,6 @@ package dev.shunt.it.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shunt.core.shm.AgentStatus;
 import dev.shunt.it.harness.ConnectionReport;
 import java.io.File;
 import java.nio.file.Files;
@@ -34,12 +33,11 @@ class ShmDirSoakIT extends Soak {
       List<Integer> crowdedOut = converse(2);
       tmpfs.empty();
       List<Integer> later = converse(2);
-      assertListed(tmpfs.root, later);
 
-      List<ConnectionReport> reports = finish();
+      List<ConnectionReport> reports = exitOnceListed(tmpfs.root, client, server);
       assertOnTcp(from(crowdedOut, reports), "no-room");
       assertEachOnRing(from(later, reports));
-      assertThat(tmpfs.files()).isEmpty();
+      assertThat(files(tmpfs.root, "")).isEmpty();
     }
   }
 
@@ -51,7 +49,7 @@ class ShmDirSoakIT extends Soak {
       server.ask("hold");
       List<Integer> crowdedOut = new ArrayList<>(client.dial(server, 1, SMALL));
       client.begin("talk", 1);
-      await("an offer", () -> !named("offer-", tmpfs.files()).isEmpty());
+      await("an offer", () -> !files(tmpfs.root, "offer-").isEmpty());
       tmpfs.fill();
       server.ask("admit");
       assertThat(Peer.ports(client.reply())).isEmpty();
@@ -60,13 +58,12 @@ class ShmDirSoakIT extends Soak {
       crowdedOut.addAll(converse(MORE_THAN_A_STATUS_PAGE));
       tmpfs.empty();
       List<Integer> later = converse(2);
-      assertListed(tmpfs.root, later);
 
-      List<ConnectionReport> reports = finish();
+      List<ConnectionReport> reports = exitOnceListed(tmpfs.root, client, server);
       assertOnTcp(from(crowdedOut, reports), "no-room");
       onRing.addAll(later);
       assertEachOnRing(from(onRing, reports));
-      assertThat(tmpfs.files()).isEmpty();
+      assertThat(files(tmpfs.root, "")).isEmpty();
     }
   }
 
@@ -80,7 +77,7 @@ class ShmDirSoakIT extends Soak {
             pauseUpTo(MOMENT);
             tmpfs.empty();
           });
-      assertThat(tmpfs.files()).isEmpty();
+      assertThat(files(tmpfs.root, "")).isEmpty();
     }
   }
 
@@ -113,10 +110,9 @@ class ShmDirSoakIT extends Soak {
     }
     upheaval.happen();
     onRing.addAll(converse(2));
-    assertListed(shmDir, onRing);
 
     // A lane may have used a port before a lasting connection did, so take those that closed last.
-    List<ConnectionReport> reports = finish();
+    List<ConnectionReport> reports = exitOnceListed(shmDir, client, server);
     assertEachOnRing(reports.subList(reports.size() - onRing.size(), reports.size()));
   }
 
@@ -131,26 +127,6 @@ class ShmDirSoakIT extends Soak {
     List<Integer> ports = client.dial(server, connections, SMALL);
     client.talk(ROUNDS);
     return ports;
-  }
-
-  private List<ConnectionReport> finish() throws InterruptedException {
-    client.hangUpOn(server);
-    server.exit();
-    return client.exit();
-  }
-
-  /** Requires {@code shunt stat} to see both ends of these connections. */
-  private void assertListed(Path shmDir, List<Integer> ports) throws Exception {
-    List<String> listed =
-        AgentStatus.readAll(shmDir.toString()).stream()
-            .flatMap(agent -> agent.connections().stream())
-            .map(link -> link.local() + " " + link.peer())
-            .toList();
-    String serverEnd = "127.0.0.1:" + server.port();
-    for (int port : ports) {
-      String clientEnd = "127.0.0.1:" + port;
-      assertThat(listed).contains(clientEnd + " " + serverEnd, serverEnd + " " + clientEnd);
-    }
   }
 
   /** The agents make files meanwhile, so a folder may stay. */

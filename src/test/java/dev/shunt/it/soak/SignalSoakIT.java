@@ -38,7 +38,7 @@ class SignalSoakIT extends Soak {
     for (int victim = 0; victim < VICTIMS; victim++) {
       outlive(victim == 0);
       assertThat(Usage.of(survivor, sandbox)).isEqualTo(before);
-      assertThat(named("agent-", sandbox.shmFiles()))
+      assertThat(files(sandbox.shmDir(), "agent-"))
           .as("status files: of the living, and of the last victim")
           .hasSizeLessThanOrEqualTo(3);
     }

@@ -2,12 +2,16 @@ package dev.shunt.it.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shunt.core.shm.AgentStatus;
 import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.harness.Sandbox;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
@@ -29,6 +33,7 @@ abstract class Soak {
   /** More than a ring holds. */
   static final int LARGE = 600_000;
 
+  private static final int LISTING_POLL_MILLIS = 100;
   private static final boolean FULL = Boolean.getBoolean("soak.full");
   private static final long SEED = seed();
   private static final Duration DEADLINE = Duration.ofMinutes(FULL ? 10 : 2);
@@ -73,8 +78,44 @@ abstract class Soak {
     }
   }
 
-  static List<Path> named(String prefix, List<Path> files) {
-    return files.stream().filter(file -> file.getFileName().toString().startsWith(prefix)).toList();
+  /** Unlike a walk, it bears files that come and go meanwhile. */
+  static List<File> files(Path shmDir, String prefix) {
+    return Arrays.stream(shmDir.toFile().listFiles(File::isDirectory))
+        .flatMap(folder -> Arrays.stream(folder.listFiles()))
+        .filter(file -> file.getName().startsWith(prefix))
+        .toList();
+  }
+
+  List<File> offers() {
+    return files(sandbox.shmDir(), "offer-");
+  }
+
+  /**
+   * Requires {@code shunt stat} to list both ends of a new connection sooner or later, and ends
+   * both peers. Returns the client's reports of its earlier connections.
+   */
+  static List<ConnectionReport> exitOnceListed(Path shmDir, Peer client, Peer server)
+      throws Exception {
+    client.hangUpOn(server);
+    List<Integer> probes = new ArrayList<>();
+    await(
+        "both agents to list a connection",
+        () -> {
+          Thread.sleep(LISTING_POLL_MILLIS);
+          probes.addAll(client.dial(server, 1, SMALL));
+          String end = ":" + probes.get(probes.size() - 1);
+          client.talk(1);
+          long listings =
+              AgentStatus.readAll(shmDir.toString()).stream()
+                  .flatMap(agent -> agent.connections().stream())
+                  .filter(link -> link.local().endsWith(end) || link.peer().endsWith(end))
+                  .count();
+          client.hangUpOn(server);
+          return listings == 2;
+        });
+    server.exit();
+    List<ConnectionReport> reports = client.exit();
+    return reports.subList(0, reports.size() - probes.size());
   }
 
   /** The reports of the connections that have one of these local ports. */

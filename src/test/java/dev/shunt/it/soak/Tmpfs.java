@@ -9,7 +9,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A tmpfs in a private mount namespace, which lasts as long as a process that ends with ours. */
 final class Tmpfs implements AutoCloseable {
@@ -41,12 +40,6 @@ final class Tmpfs implements AutoCloseable {
 
   long freeBytes() {
     return root.toFile().getUsableSpace();
-  }
-
-  List<Path> files() throws IOException {
-    try (Stream<Path> all = Files.walk(root)) {
-      return all.filter(Files::isRegularFile).toList();
-    }
   }
 
   /** Takes every free page. */

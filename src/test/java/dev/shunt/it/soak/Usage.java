@@ -27,7 +27,9 @@ record Usage(long segments, long descriptors) {
       }
     }
     return new Usage(
-        mappings.stream().filter(line -> line.contains(shmDir) && !line.contains("/agent-")).count(),
+        mappings.stream()
+            .filter(line -> line.contains(shmDir) && !line.contains("/agent-"))
+            .count(),
         descriptors);
   }
 

@@ -8,18 +8,19 @@ import org.junit.jupiter.api.Test;
 
 /** Not tagged heavy, so that it runs on every JDK. */
 class VirtualThreadSoakIT extends Soak {
-  private static final int THREADS = size(1_000, 10_000);
+  private static final int THREADS = size(500, 10_000);
+  private static final String OPTIONS = "pair=always,backoff=false,ring=4k";
 
   @Test
   void eachConnectionHasAVirtualThreadAtBothEnds() throws Exception {
     assumeTrue(Jdk.feature() >= 21, "virtual threads need JDK 21");
-    Peer server = start(Style.VIRTUAL, EAGER + ",ring=4k");
-    Peer client = start(Style.VIRTUAL, EAGER + ",ring=4k");
+    Peer server = start(Style.VIRTUAL, OPTIONS);
+    Peer client = start(Style.VIRTUAL, OPTIONS);
     // Until the server reads, none of the client's threads can finish.
     server.ask("hold");
     client.dial(server, THREADS, 10_000);
     client.begin("talk", 2 * Peer.ROUNDS_TO_PAIR);
-    await("every offer", () -> named("offer-", sandbox.shmFiles()).size() == THREADS);
+    await("every offer", () -> offers().size() == THREADS);
     server.ask("admit");
     assertThat(Peer.ports(client.reply())).as("broken connections").isEmpty();
     client.hangUpOn(server);

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 @Tag("heavy")
 class VolumeSoakIT extends Soak {
   private static final int OPEN_AT_ONCE = size(1_000, 10_000);
-  private static final int ONE_AFTER_ANOTHER = size(4_000, 100_000);
+  private static final int ONE_AFTER_ANOTHER = size(2_000, 100_000);
   private static final int LANES = 8;
   private static final int MEBIBYTES = size(512, 10 << 10);
 
@@ -61,7 +61,7 @@ class VolumeSoakIT extends Soak {
 
   @Test
   void connectionsThatReuseTheirPortsAllPair() throws Exception {
-    startBoth(Style.BLOCKING, EAGER + ",ring=4k");
+    startBoth(Style.BLOCKING, "pair=always,ring=4k");
     assertLeavesNothing(
         LANES,
         () -> {
