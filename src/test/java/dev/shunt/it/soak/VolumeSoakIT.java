@@ -61,7 +61,7 @@ class VolumeSoakIT extends Soak {
 
   @Test
   void connectionsThatReuseTheirPortsAllPair() throws Exception {
-    startBoth(Style.BLOCKING, "pair=always,ring=4k");
+    startBoth(Style.BLOCKING, "pair=always,backoff=false,ring=4k");
     assertLeavesNothing(
         LANES,
         () -> {
