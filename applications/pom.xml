@@ -13,6 +13,7 @@
   <description>Real applications, each with its own class path, for the tests and the benchmarks.</description>
 
   <modules>
+    <module>http</module>
     <module>jetty</module>
     <module>tomcat</module>
     <module>spring-mvc</module>
@@ -26,12 +27,36 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- Spring Boot, and its own choice of the libraries whose versions the parent manages. -->
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-boot.logback.version>1.6.6</spring-boot.logback.version>
+    <spring-boot.netty.version>4.2.20.Final</spring-boot.netty.version>
   </properties>
 
   <!-- Each module leaves target/app.jar and target/lib. One that brings its own Netty sets
        netty.version, or the parent's would replace it. -->
   <build>
     <finalName>app</finalName>
+    <pluginManagement>
+      <plugins>
+        <!-- Adds target/app-fat.jar. -->
+        <plugin>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-maven-plugin</artifactId>
+          <version>${spring-boot.version}</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>repackage</goal>
+              </goals>
+              <configuration>
+                <classifier>fat</classifier>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <!-- A library of an earlier build would stay on the class path. -->
       <plugin>

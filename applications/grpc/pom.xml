@@ -9,4 +9,28 @@
   </parent>
 
   <artifactId>shunt-application-grpc</artifactId>
+  <description>grpc-java on its shaded Netty.</description>
+
+  <properties>
+    <grpc.version>1.85.1</grpc.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.shunt</groupId>
+      <artifactId>shunt-benchmarks</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -9,4 +9,34 @@
   </parent>
 
   <artifactId>shunt-application-jetty</artifactId>
+  <description>Jetty, embedded.</description>
+
+  <properties>
+    <jetty.version>12.1.15</jetty.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.shunt</groupId>
+      <artifactId>shunt-application-http</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.shunt</groupId>
+      <artifactId>shunt-benchmarks</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-slf4j-impl</artifactId>
+      <version>${jetty.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
 </project>

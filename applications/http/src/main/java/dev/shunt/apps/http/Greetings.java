@@ -1,0 +1,52 @@
+package dev.shunt.apps.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.shunt.bench.work.Conversation;
+import dev.shunt.bench.work.Measurement;
+import dev.shunt.bench.work.Meter;
+import dev.shunt.bench.work.Plan;
+import dev.shunt.bench.work.Rendezvous;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.Arrays;
+
+/** The workload of every web server: GETs from {@code HttpURLConnection}, kept alive. */
+public abstract class Greetings implements Conversation {
+  private static final int NAMES = 1000;
+
+  protected abstract WebServer start(Plan plan) throws Exception;
+
+  @Override
+  public final void serve(Plan plan) throws Exception {
+    WebServer server = start(plan);
+    try (AutoCloseable stopper = server.stopper()) {
+      Rendezvous.announce(plan, server.addresses().get(0).getPort());
+      Rendezvous.awaitClientExit();
+    }
+  }
+
+  @Override
+  public final Measurement measure(Plan plan) throws IOException {
+    URI server = WebServer.address("http", Rendezvous.serverAddress(plan).getPort());
+    URI[] requests = new URI[NAMES];
+    Arrays.setAll(requests, i -> server.resolve(Site.GREETINGS + i));
+    byte[][] answers = new byte[NAMES][];
+    Arrays.setAll(answers, i -> Site.greeting(Integer.toString(i)).getBytes(UTF_8));
+    try (UrlConnectionClient client = new UrlConnectionClient()) {
+      Meter meter = new Meter(plan, 1);
+      int name = 0;
+      do {
+        name = (name + 1) % NAMES;
+        try (InputStream body = client.get(requests[name])) {
+          // One byte more than expected finds the end, without readAllBytes's large buffer.
+          if (!Arrays.equals(body.readNBytes(answers[name].length + 1), answers[name])) {
+            throw new IOException("wrong answer from " + requests[name]);
+          }
+        }
+      } while (meter.lap());
+      return meter.measurement();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The site on Tomcat. */
+@NullMarked
+package dev.shunt.apps.tomcat;
+
+import org.jspecify.annotations.NullMarked;
