@@ -1,0 +1,33 @@
+package dev.shunt.it.applications;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shunt.it.harness.ConnectionReport;
+import dev.shunt.it.harness.Jvm;
+import dev.shunt.it.harness.Sandbox;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+
+/** A test of a server that answers requests. */
+@Tag("heavy")
+abstract class Serving {
+  /** Waits long enough for an answer that a cold JVM on a loaded machine has to compute. */
+  static final String PATIENT_RING = Application.FORCED_RING + ",spin=50ms";
+
+  @AutoClose final Sandbox sandbox = new Sandbox();
+
+  /** With default options the load decides what uses the ring, but nothing else may keep it off. */
+  static void assertFreeToUseTheRing(Jvm server) {
+    assertThat(server.warnings()).as("%s", server).isEmpty();
+    assertThat(server.connections())
+        .as("%s", server)
+        .isNotEmpty()
+        .extracting(ConnectionReport::reason)
+        .isSubsetOf("", "not-busy", "no-answer", "closed");
+  }
+
+  static void assertWarnedOfNativeTransport(Jvm jvm) {
+    assertThat(jvm.connections()).as("%s", jvm).isEmpty();
+    assertThat(jvm.warnings()).as("%s", jvm).singleElement().asString().contains("nio=true");
+  }
+}
