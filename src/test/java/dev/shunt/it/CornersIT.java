@@ -39,6 +39,14 @@ class CornersIT extends Forking {
         "cancel", "-Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.PollSelectorProvider");
   }
 
+  /** The interrupter holds a lock that a yielding thread needs, and loading waits for the yield. */
+  @Test
+  void interruptingASpinningVirtualThreadLoadsNoPoller() throws Exception {
+    assumeTrue(Jdk.feature() >= 21, "virtual threads need JDK 21");
+    assertThat(String.join("\n", onRing("interrupt", "-Xlog:class+load").stdout()))
+        .containsSubsequence(" sun.nio.ch.Poller ", "\ninterrupting\n");
+  }
+
   private void assertSameAsPlain(String corner, String... flags) throws Exception {
     assertThat(onRing(corner, flags).stdout())
         .isNotEmpty()

@@ -155,6 +155,10 @@ public final class ShuntBridge {
   }
 
   static void configureBlocking(FileDescriptor fd, boolean blocking) throws IOException {
+    if (Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
+      // Its first wait may be a spin. JDK 21 deadlocks if an interrupter must load this meanwhile.
+      Unsafe.getUnsafe().ensureClassInitialized(Poller.class);
+    }
     hooks.configureBlocking(fd, blocking);
   }
 
@@ -212,8 +216,9 @@ public final class ShuntBridge {
   }
 
   /**
-   * On JDK 17 a selector closes a channel's descriptor without waiting for a non-blocking call to
-   * leave, which would unmap the ring under that call. Later JDKs pass through both locks first.
+   * Before JDK 21.0.6 a selector closes a channel's descriptor without waiting for a non-blocking
+   * call to leave, which would unmap the ring under that call. Later JDKs pass through both locks
+   * first.
    */
   static void kill(SocketChannelImpl channel) {
     passThrough(channel, "readLock");

@@ -9,6 +9,8 @@ public final class Unsafe {
 
   public native Object getReference(Object base, long offset);
 
+  public native void ensureClassInitialized(Class<?> type);
+
   public native byte getByte(long address);
 
   public native void putByte(long address, byte value);

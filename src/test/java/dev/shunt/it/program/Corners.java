@@ -11,6 +11,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 
@@ -26,6 +27,7 @@ public final class Corners {
       case "reset" -> resetDuringAWrite();
       case "truncated" -> writeFromATruncatedFile();
       case "managed" -> installASecurityManager();
+      case "interrupt" -> interruptASpinningVirtualThread();
       case "cancel" -> cancelFromAnAction();
       default -> throw new IllegalArgumentException(args[0]);
     }
@@ -114,6 +116,20 @@ public final class Corners {
                       System.out.println("readable " + key.isReadable());
                       selector.keys().forEach(SelectionKey::cancel);
                     })));
+  }
+
+  private static void interruptASpinningVirtualThread() throws Exception {
+    Pair pair = Pair.onRing();
+    pair.writer.write(ByteBuffer.allocate(1));
+    FutureTask<Integer> read = new FutureTask<>(() -> pair.writer.read(ByteBuffer.allocate(1)));
+    Thread thread =
+        (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, read);
+    while (!Arrays.toString(thread.getStackTrace()).contains("Spinner")) {
+      Thread.sleep(1);
+    }
+    System.out.println("interrupting");
+    thread.interrupt();
+    thread.join();
   }
 
   private static String close(SocketChannel channel) throws IOException {

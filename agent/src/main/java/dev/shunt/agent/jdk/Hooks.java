@@ -76,7 +76,7 @@ final class Hooks {
 
     Hook channelMode = Hook.notify("implConfigureBlocking", "(Z)V", "(L" + CH + "SelChImpl;Z)V");
     add("SocketChannelImpl", List.of(channelMode), "");
-    if (jdk < 21) {
+    if (jdk < 25) {
       Hook kill = Hook.notify("kill", "()V", "(L" + CH + "SocketChannelImpl;)V");
       add("SocketChannelImpl", List.of(kill), "kill");
     }
