@@ -30,6 +30,10 @@ record Comparison(String workload, int size, String figure, List<Summary> varian
       @Nullable Double neighbourRate,
       @Nullable Double neighbourRatio) {}
 
+  boolean has(Variant variant) {
+    return variants.stream().anyMatch(summary -> summary.variant().equals(variant.toString()));
+  }
+
   Summary of(Variant variant) {
     return variants.stream()
         .filter(summary -> summary.variant().equals(variant.toString()))

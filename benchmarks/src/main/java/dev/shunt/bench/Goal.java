@@ -58,6 +58,11 @@ record Goal(String workload, String work, Ratio ratio, double bound) {
 
   /** One variant of one workload. */
   record Run(String workload, Variant variant) {
+    boolean isIn(Map<String, Comparison> results) {
+      Comparison comparison = results.get(workload);
+      return comparison != null && comparison.has(variant);
+    }
+
     Summary in(Map<String, Comparison> results) {
       return Objects.requireNonNull(results.get(workload)).of(variant);
     }

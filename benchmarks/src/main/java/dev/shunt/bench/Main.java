@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -134,8 +135,11 @@ public final class Main implements Callable<Integer> {
       description = "Show this help.")
   boolean help;
 
+  private @Nullable Path aeronHome;
+
   private record Report(
       String javaHome,
+      @Nullable String aeronJavaHome,
       int processors,
       boolean oneCore,
       List<String> jvmFlags,
@@ -202,10 +206,12 @@ public final class Main implements Callable<Integer> {
       return fail(2, "--chart: cannot write " + chart);
     }
     try {
+      aeronHome = AeronJdk.choose(javaHome, Path.of(System.getProperty("java.home")));
       return run(
           workloads,
           new Setup(
               java,
+              aeronHome == null ? null : aeronHome.resolve("bin/java"),
               jvmFlags,
               adapter,
               agentOptions,
@@ -262,6 +268,7 @@ public final class Main implements Callable<Integer> {
     Report report =
         new Report(
             javaHome.toString(),
+            Objects.toString(aeronHome, null),
             Runtime.getRuntime().availableProcessors(),
             oneCore,
             jvmFlags,
@@ -287,6 +294,9 @@ public final class Main implements Callable<Integer> {
     }
     if (!session.bySize.isEmpty()) {
       parts.add(new Chart(session.bySize).markdown());
+    }
+    if (session.ran(Variant.AERON) && !javaHome.equals(aeronHome)) {
+      parts.add(AeronJdk.LIMIT + ", so it ran on JDK " + Runtime.version().feature() + ".\n");
     }
     return String.join("\n", parts);
   }

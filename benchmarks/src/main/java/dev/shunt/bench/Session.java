@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.TypeConversionException;
 
@@ -58,17 +59,15 @@ final class Session {
     return failed;
   }
 
+  boolean ran(Variant variant) {
+    return Stream.concat(comparisons.stream(), bySize.stream()).anyMatch(each -> each.has(variant));
+  }
+
   void compare(List<Workload> workloads, Collection<Variant> variants)
       throws IOException, InterruptedException {
     for (Workload workload : workloads) {
-      List<Variant> usable = variants.stream().filter(workload::runsOn).toList();
-      variants.stream()
-          .filter(variant -> !usable.contains(variant))
-          .forEach(variant -> skip(workload + " on " + variant, "it has no such form"));
       try {
-        if (!usable.isEmpty()) {
-          compare(workload, usable, ROUNDS, 2);
-        }
+        compare(workload, variants, ROUNDS, 2);
       } catch (Skipped e) {
         skip(workload.name(), e.getMessage());
       }
@@ -104,6 +103,9 @@ final class Session {
     for (Goal goal : goals) {
       String excuse =
           excuses.getOrDefault(goal.workload(), excuses.get(goal.reference().workload()));
+      if (excuse == null && !goal.reference().isIn(results)) {
+        excuse = "skipped";
+      }
       verdicts.add(
           excuse != null
               ? Verdict.unmeasured(goal, excuse)
@@ -122,7 +124,11 @@ final class Session {
     }
     try {
       bySize.addAll(
-          runner.compare(workload, variants, requireNonNullElse(choices.rounds(), ROUNDS), steps));
+          runner.compare(
+              workload,
+              usable(workload, variants),
+              requireNonNullElse(choices.rounds(), ROUNDS),
+              steps));
     } catch (Skipped e) {
       throw new IOException(e.getMessage(), e);
     }
@@ -139,10 +145,30 @@ final class Session {
     Comparison comparison =
         runner
             .compare(
-                workload, variants, requireNonNullElse(choices.rounds(), rounds), List.of(step))
+                workload,
+                usable(workload, variants),
+                requireNonNullElse(choices.rounds(), rounds),
+                List.of(step))
             .get(0);
     comparisons.add(comparison);
     return comparison;
+  }
+
+  private List<Variant> usable(Workload workload, Collection<Variant> variants) throws Skipped {
+    List<Variant> usable = new ArrayList<>();
+    for (Variant variant : variants) {
+      if (!workload.runsOn(variant)) {
+        skip(workload + " on " + variant, "it has no such form");
+      } else if (variant == Variant.AERON && runner.setup().aeronJava() == null) {
+        skip(workload + " on " + variant, AeronJdk.LIMIT + "; start this jar on one, with --java");
+      } else {
+        usable.add(variant);
+      }
+    }
+    if (usable.isEmpty()) {
+      throw new Skipped("no variant is left");
+    }
+    return usable;
   }
 
   private Step step(int size, Duration warmup, Duration duration) {

@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * How measured JVMs are started, whatever the workload.
  *
+ * @param aeronJava what runs the Aeron variant, or null if no JDK at hand can
  * @param adapter the user's adapter.jar, or null for the one that this jar carries
  * @param cgroup where to make cgroups, or null for this process's own
  */
 record Setup(
     Path java,
+    @Nullable Path aeronJava,
     List<String> jvmFlags,
     @Nullable Path adapter,
     Map<String, String> agentOptions,

@@ -33,7 +33,9 @@ record Trial(
               ? List.of(timeStarts())
               : workload.ranks() > 0 ? List.of(runJob()) : converse();
     } catch (IOException e) {
-      Jvm.output(directory()).forEach(System.err::println);
+      Jvm.output(directory()).stream()
+          .filter(line -> setup.verbose() || !line.contains("shunt INFO"))
+          .forEach(System.err::println);
       throw new IOException(workload + " on " + variant + ": " + e.getMessage(), e);
     }
     List<String> output = Jvm.output(directory());

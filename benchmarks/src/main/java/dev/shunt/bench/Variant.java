@@ -61,7 +61,7 @@ enum Variant {
 
   /** What a variant records goes into {@code directory}. */
   List<String> command(Setup setup, Workload workload, Path directory) throws IOException {
-    String java = setup.java().toString();
+    String java = String.valueOf(this == AERON ? setup.aeronJava() : setup.java());
     return switch (this) {
       case TCP, UDS, BUSY_TCP, FLAG -> List.of(java);
       case AERON ->
