@@ -18,12 +18,15 @@ final class Scratch {
   private final List<Path> directories = new ArrayList<>();
   private final List<Cgroup> cgroups = new ArrayList<>();
 
+  private boolean exiting;
+
   Scratch() throws IOException {
     root = Files.createTempDirectory("shunt-benchmarks");
     Runtime.getRuntime().addShutdownHook(new Thread(this::removeAll));
   }
 
-  synchronized Path newDirectory(boolean inMemory) throws IOException {
+  synchronized Path newDirectory(boolean inMemory) throws IOException, InterruptedException {
+    stayIfExiting();
     Path directory =
         inMemory
             ? Files.createTempDirectory(Path.of("/dev/shm"), "shunt-benchmarks")
@@ -39,7 +42,19 @@ final class Scratch {
   }
 
   /** Removes the directories and cgroups made so far, whose processes must have ended. */
-  synchronized void endRound() {
+  synchronized void endRound() throws InterruptedException {
+    stayIfExiting();
+    removeRound();
+  }
+
+  /** After Ctrl-C the main thread runs on, and would begin rounds that nobody clears away. */
+  private synchronized void stayIfExiting() throws InterruptedException {
+    while (exiting) {
+      wait();
+    }
+  }
+
+  private void removeRound() {
     directories.forEach(directory -> remove(directory, Integer.MAX_VALUE));
     directories.clear();
     // A cgroup's files go with it.
@@ -84,11 +99,12 @@ final class Scratch {
     return classes;
   }
 
-  private void removeAll() {
+  private synchronized void removeAll() {
+    exiting = true;
     List<ProcessHandle> children = ProcessHandle.current().children().toList();
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
     children.forEach(child -> child.onExit().join());
-    endRound();
+    removeRound();
     remove(root, Integer.MAX_VALUE);
   }
 
