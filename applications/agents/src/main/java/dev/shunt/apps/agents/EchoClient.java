@@ -71,10 +71,14 @@ public final class EchoClient implements Closeable {
     while (out.hasRemaining()) {
       channel.write(out);
     }
+    // Asks available(), whose hook is in a class that Flight Recorder retransforms.
+    do {
+      selector.select();
+      selector.selectedKeys().clear();
+    } while (channel.socket().getInputStream().available() < message.length);
     ByteBuffer in = ByteBuffer.allocate(message.length);
     while (in.hasRemaining()) {
-      selector.select();
-      if (selector.selectedKeys().remove(key) && channel.read(in) < 0) {
+      if (channel.read(in) < 0) {
         throw new EOFException();
       }
     }
