@@ -36,7 +36,7 @@ class SignalSoakIT extends Soak {
     Usage before = Usage.of(survivor, sandbox);
 
     for (int victim = 0; victim < VICTIMS; victim++) {
-      outlive(victim == 0);
+      outlive(victim % 2 == 0);
       assertThat(Usage.of(survivor, sandbox)).isEqualTo(before);
       assertThat(files(sandbox.shmDir(), "agent-"))
           .as("status files: of the living, and of the last victim")
@@ -57,17 +57,19 @@ class SignalSoakIT extends Soak {
             .toList());
     assertThat(survivor.foundDamage()).isFalse();
     System.out.printf(
-        "%d kills and %d stops; %d connections, of which %d ended while pairing%n",
+        "%d kills and %d stops; %d connections, of which %d streamed on a ring and %d ended while pairing%n",
         VICTIMS,
         VICTIMS * STOPS_EACH,
         reports.size(),
+        reports.stream().filter(report -> report.ringBytes() > ROUNDS * SMALL).count(),
         reports.stream().filter(report -> report.reason().matches("closed|no-answer")).count());
   }
 
-  private void outlive(boolean surelyOnRing) throws Exception {
+  /** A cold victim is mostly hit while it pairs, and a warm one while it uses its rings. */
+  private void outlive(boolean warm) throws Exception {
     Style style = random.nextBoolean() ? Style.BLOCKING : Style.SELECTOR;
     Peer victim = start(command(style, EAGER + ",log=warn").flags("-XX:TieredStopAtLevel=1"));
-    if (surelyOnRing) {
+    if (warm) {
       for (Peer caller : List.of(survivor, victim)) {
         caller.startLane(caller == victim ? survivor : victim, 1, ROUNDS, SMALL);
         caller.awaitUnbrokenLanes();

@@ -22,6 +22,9 @@ class VolumeSoakIT extends Soak {
   /** For classes and caches that load late. */
   private static final int HEAP_SLACK = 512 << 10;
 
+  /** Otherwise a full collection leaves up to 5% of the heap's dead objects in place. */
+  private static final String EXACT_HEAP = "-XX:MarkSweepAlwaysCompactCount=1";
+
   private interface Work {
     void run() throws Exception;
   }
@@ -97,8 +100,8 @@ class VolumeSoakIT extends Soak {
   }
 
   private void startBoth(Style clientStyle, String options) throws Exception {
-    server = start(Style.SELECTOR, options);
-    client = start(clientStyle, options);
+    server = start(command(Style.SELECTOR, options).flags(EXACT_HEAP));
+    client = start(command(clientStyle, options).flags(EXACT_HEAP));
   }
 
   private void openAtOnce(int count) throws InterruptedException {
