@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.Jvm;
+import dev.shunt.it.program.Departure;
 import dev.shunt.it.program.Mortal;
 import dev.shunt.it.program.Mortal.Role;
 import dev.shunt.it.program.Successor;
@@ -42,6 +43,16 @@ class PeerDeathIT extends Forking {
   @EnumSource(names = {"WRITE_SLOWLY", "WRITE_FAST"})
   void aWriterLearnsThatItsReaderWasKilled(Role role) throws Exception {
     assertThat(outlive(role)).isEqualTo("IOException");
+  }
+
+  @Test
+  void anExitWithRingBytesUnreadResetsThePeer() throws Exception {
+    Jvm reader = sandbox.java(Departure.class, 0).adapter(REPORTING).start();
+    Jvm writer = sandbox.java(Departure.class, reader.awaitLine("port ")).adapter(REPORTING).run();
+
+    assertThat(writer.stdout()).containsExactly("java.net.SocketException: Connection reset");
+    assertThat(writer.connections().get(0).sentRing())
+        .isGreaterThan(reader.awaitSuccess().connections().get(0).receivedRing());
   }
 
   @Test

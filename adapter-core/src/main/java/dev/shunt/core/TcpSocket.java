@@ -127,10 +127,7 @@ public final class TcpSocket {
     }
   }
 
-  /** If a write has swallowed a reset, the end of the stream is no clean end. */
-  public boolean hasDeferredReset() {
-    IOException error = deferredError;
-    // Only the text tells the two apart. If it is translated, an error is the safer answer.
-    return error != null && !"Broken pipe".equals(error.getMessage());
+  public @Nullable IOException deferredError() {
+    return deferredError;
   }
 }

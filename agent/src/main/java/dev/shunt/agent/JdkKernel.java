@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
 import java.nio.channels.SelectionKey;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import sun.nio.ch.ShuntJdk;
@@ -66,10 +67,27 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
         length <= into.contiguousAt(offset)
             ? jdk.read(socket.descriptor, into.addressAt(offset), (int) length)
             : into.callOnRange(this, socket, offset, length);
-    if (count == END_OF_STREAM && socket.hasDeferredReset()) {
+    if (count == END_OF_STREAM && hasSwallowedReset(socket)) {
       throw ShuntJdk.connectionReset();
     }
     return count;
+  }
+
+  /**
+   * The kernel reports a reset once, and a broken pipe ever after. The JDK tells them apart only by
+   * a message that may be translated, so an empty write shows what a broken pipe is called.
+   */
+  private boolean hasSwallowedReset(TcpSocket socket) {
+    IOException swallowed = socket.deferredError();
+    if (swallowed == null) {
+      return false;
+    }
+    try {
+      jdk.write(socket.descriptor, socket.input.addressAt(0), 0);
+      return false;
+    } catch (IOException brokenPipe) {
+      return !Objects.equals(brokenPipe.getMessage(), swallowed.getMessage());
+    }
   }
 
   @Override

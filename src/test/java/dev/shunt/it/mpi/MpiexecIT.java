@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.Jvm;
+import dev.shunt.it.harness.Namespace;
 import dev.shunt.it.harness.Tool;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

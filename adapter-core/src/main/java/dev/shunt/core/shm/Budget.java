@@ -30,7 +30,7 @@ final class Budget {
     if (usedBytes + bytes > options.memoryBytes) {
       return false;
     }
-    if (usedBytes + bytes > shmDir.getUsableSpace() - bytes) {
+    if (usedBytes + bytes > freeBytes() - bytes) {
       log.stayingOnTcp("shm-dir " + shmDir + " is too full");
       return false;
     }
@@ -38,7 +38,13 @@ final class Budget {
   }
 
   boolean isFull() {
-    return shmDir.canWrite() && shmDir.getUsableSpace() < Segment.size(options.ringBytes);
+    return shmDir.canWrite() && freeBytes() < Segment.size(options.ringBytes);
+  }
+
+  /** A tmpfs without a limit reports no blocks at all. */
+  private long freeBytes() {
+    long free = shmDir.getUsableSpace();
+    return free == 0 && shmDir.getTotalSpace() == 0 && shmDir.exists() ? Long.MAX_VALUE : free;
   }
 
   synchronized boolean charge(long bytes, boolean isNewSegment) {

@@ -4,10 +4,9 @@ import dev.shunt.core.Host;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.Nagle;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.Text;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /** One socket's two directions, and their life from pairing to close. */
 final class Connection {
@@ -22,14 +21,14 @@ final class Connection {
   final Outbound outbound;
   final BusyMeter meter;
   final Pairing pairing;
+  final ConnectionStatus status;
 
   private final Kernel kernel;
   private final TcpSocket socket;
-  private final StatusBoard board;
+
   private final Spinner readSpinner;
-  private volatile long statusSlot = StatusBoard.NO_SLOT;
+
   private int tcpWritesInARow;
-  private boolean reported;
 
   Connection(
       Host host,
@@ -39,7 +38,7 @@ final class Connection {
       BusyMeter meter,
       TcpSocket socket) {
     this.meter = meter;
-    this.board = board;
+
     this.kernel = host.kernel();
     this.socket = socket;
     this.readSpinner = new Spinner(host.options(), contention);
@@ -47,43 +46,12 @@ final class Connection {
     this.door = new Doorkeeper(host, socket, nagle);
     this.inbound = new Inbound(kernel, socket, door, readSpinner);
     this.outbound = new Outbound(kernel, socket, this, new Spinner(host.options(), contention));
+    this.status = new ConnectionStatus(board, socket, door, outbound);
     this.pairing = new Pairing(host, place, socket, this);
   }
 
-  /** Null for a socket that was opened before this layer was in the chain. */
-  static @Nullable Connection of(TcpSocket socket) {
-    return (Connection) socket.pathState;
-  }
-
-  void established() {
-    statusSlot = board.list(socket, pairing.firstReason());
-  }
-
-  void showReason(@Nullable TcpReason reason) {
-    board.showReason(statusSlot, reason);
-  }
-
-  void showReceived() {
-    long slot = statusSlot;
-    board.show(slot, StatusLayout.RECEIVED_RING, door.head);
-    board.show(slot, StatusLayout.RECEIVED_TCP, door.tcpBytes());
-  }
-
-  void showSent() {
-    long slot = statusSlot;
-    board.show(slot, StatusLayout.SENT_RING, outbound.ringBytes());
-    board.show(slot, StatusLayout.SENT_TCP, outbound.tcpBytes());
-  }
-
-  Totals totals() {
-    Totals totals = new Totals();
-    totals.connections = socket.isEstablished() ? 1 : 0;
-    totals.pairedConnections = pairing.hasPaired() ? 1 : 0;
-    totals.sentRing = outbound.ringBytes();
-    totals.sentTcp = outbound.tcpBytes();
-    totals.receivedRing = door.head;
-    totals.receivedTcp = door.tcpBytes();
-    return totals;
+  static Connection of(TcpSocket socket) {
+    return (Connection) Objects.requireNonNull(socket.pathState);
   }
 
   /** The peer has invited this end's writer, so it is spinning. */
@@ -128,23 +96,7 @@ final class Connection {
     outbound.detach();
     door.detach();
     pairing.release();
-    long slot = statusSlot;
-    statusSlot = StatusBoard.NO_SLOT;
-    board.unlist(slot);
+    status.unlist();
     meter.closed(outbound.ringBytes() + outbound.tcpBytes() + door.head + door.tcpBytes());
-  }
-
-  /** The line for the log, or null if there is none or it has been taken. */
-  synchronized @Nullable String takeReport() {
-    if (reported || !socket.isEstablished()) {
-      return null;
-    }
-    reported = true;
-    TcpReason reason = pairing.reason();
-    return ("connection local=" + Text.endpoint(socket.local()))
-        + (" peer=" + Text.endpoint(socket.peer()))
-        + (" sent.ring=" + outbound.ringBytes() + " sent.tcp=" + outbound.tcpBytes())
-        + (" received.ring=" + door.head + " received.tcp=" + door.tcpBytes())
-        + (reason == null ? "" : " reason=" + reason.describe());
   }
 }

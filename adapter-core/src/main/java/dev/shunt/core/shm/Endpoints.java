@@ -1,6 +1,7 @@
 package dev.shunt.core.shm;
 
 import dev.shunt.core.TcpSocket;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
@@ -25,6 +26,17 @@ final class Endpoints {
   static boolean isClearlyLocal(TcpSocket socket) {
     InetAddress peer = socket.peer().getAddress();
     return peer != null && (peer.isLoopbackAddress() || peer.equals(socket.local().getAddress()));
+  }
+
+  /**
+   * A link-local address names nothing without its interface, which the two ends see differently.
+   */
+  static boolean needScope(TcpSocket socket) {
+    return needsScope(socket.local()) || needsScope(socket.peer());
+  }
+
+  private static boolean needsScope(InetSocketAddress endpoint) {
+    return endpoint.getAddress() instanceof Inet6Address address && address.isLinkLocalAddress();
   }
 
   static boolean isLowEnd(TcpSocket socket) {

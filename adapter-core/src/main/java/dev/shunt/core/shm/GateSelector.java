@@ -267,8 +267,7 @@ final class GateSelector {
     kernel.select(selection, timeoutMillis);
     for (int i = 0; i < ready.size(); i++) {
       TcpSocket socket = ready.socket(i);
-      Connection connection = socket == null ? null : Connection.of(socket);
-      Watch watch = connection == null ? null : connection.door.watchOf(ready.key(i));
+      Watch watch = socket == null ? null : Connection.of(socket).door.watchOf(ready.key(i));
       if (watch != null) {
         watch.readyIndex = i;
         if (watch.door.ring() != null && (ready.events(i) & ~Kernel.POLL_OUT) != 0) {

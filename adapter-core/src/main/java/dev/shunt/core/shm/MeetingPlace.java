@@ -5,6 +5,7 @@ import dev.shunt.core.Log;
 import dev.shunt.core.Proc;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Text;
+import dev.shunt.core.options.Options;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -38,6 +39,7 @@ final class MeetingPlace {
   }
 
   final Budget budget;
+  final PortTranslation translation;
 
   private final Host host;
   private @Nullable Folder folder;
@@ -47,6 +49,7 @@ final class MeetingPlace {
 
   MeetingPlace(Host host) {
     this.host = host;
+    this.translation = new PortTranslation("/proc", host.options().pair != Options.Pair.ALWAYS);
     this.budget = new Budget(host.options(), host.log(), "/proc/sys/vm/max_map_count");
   }
 
@@ -126,8 +129,8 @@ final class MeetingPlace {
       if (inodeOf(posting.path).equals(posting.inode)) {
         withdraw(posting.path);
       }
-    } catch (IOException gone) {
-      // The peer has taken it.
+    } catch (IOException
+        | SecurityException gone) { // The peer has taken it, or the next agent will sweep it.
     }
   }
 

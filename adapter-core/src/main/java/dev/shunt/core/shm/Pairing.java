@@ -40,6 +40,8 @@ final class Pairing {
   private int ringBytes;
   private int attempts;
   private int callsWithoutRoom;
+  private boolean busy;
+  private long busySince;
 
   Pairing(Host host, MeetingPlace place, TcpSocket socket, Connection connection) {
     this.host = host;
@@ -127,7 +129,7 @@ final class Pairing {
       if (!settled && segment == null) {
         if (reason == TcpReason.NO_ROOM) {
           lookAgainIfDue();
-        } else {
+        } else if (qualifies()) {
           meet();
         }
       }
@@ -147,15 +149,31 @@ final class Pairing {
     if (socket.isAsynchronous()) {
       return TcpReason.ASYNCHRONOUS;
     }
-    return Endpoints.areOnOneHost(socket) ? null : TcpReason.REMOTE_PEER;
+    if (!Endpoints.areOnOneHost(socket)) {
+      return TcpReason.REMOTE_PEER;
+    }
+    return Endpoints.needScope(socket) ? TcpReason.AMBIGUOUS_ADDRESS : null;
+  }
+
+  /** Returns whether to meet now. */
+  private boolean qualifies() throws IOException {
+    if (!busy) {
+      busy = true;
+      busySince = System.nanoTime();
+      TcpReason obstacle = obstacle();
+      if (obstacle != null || !host.supportsRing()) {
+        stayOnTcp(obstacle != null ? obstacle : TcpReason.UNSUPPORTED_JVM);
+        return false;
+      }
+    }
+    PortTranslation.Verdict translation = place.translation.of(socket, busySince);
+    if (translation == PortTranslation.Verdict.POSSIBLE) {
+      stayOnTcp(TcpReason.AMBIGUOUS_ADDRESS);
+    }
+    return translation == PortTranslation.Verdict.ABSENT;
   }
 
   private void meet() throws IOException {
-    TcpReason obstacle = obstacle();
-    if (obstacle != null || !host.supportsRing()) {
-      stayOnTcp(obstacle != null ? obstacle : TcpReason.UNSUPPORTED_JVM);
-      return;
-    }
     reason = TcpReason.NO_ANSWER;
     Path path = place.pathOf(socket);
     while (!settled && segment == null && reason != TcpReason.NO_ROOM) {
@@ -303,7 +321,7 @@ final class Pairing {
   }
 
   private void note(String step) {
-    connection.showReason(reason);
+    connection.status.showReason(reason);
     Journal journal = host.journal();
     if (journal != null) {
       journal.pairing(socket, step);

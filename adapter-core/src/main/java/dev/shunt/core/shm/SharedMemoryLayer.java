@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
 import java.nio.channels.SelectionKey;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,7 @@ public final class SharedMemoryLayer extends Layer {
     synchronized (closed) {
       totals.add(closed);
       for (TcpSocket socket : host.sockets().snapshot()) {
-        totals.add(connection(socket).totals());
+        totals.add(totalsOf(Connection.of(socket)));
       }
     }
     return totals;
@@ -67,26 +66,27 @@ public final class SharedMemoryLayer extends Layer {
 
   @Override
   public void established(TcpSocket socket) {
-    connection(socket).established();
+    Connection connection = Connection.of(socket);
+    connection.status.list(connection.pairing.firstReason());
     next.established(socket);
   }
 
   @Override
   public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
-    Connection connection = connection(socket);
+    Connection connection = Connection.of(socket);
     connection.pairing.advance();
     long count = connection.inbound.read(into, offset, length);
-    connection.showReceived();
+    connection.status.showReceived();
     connection.meter.count(count);
     return count;
   }
 
   @Override
   public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
-    Connection connection = connection(socket);
+    Connection connection = Connection.of(socket);
     connection.pairing.advance();
     long count = connection.outbound.write(from, offset, length);
-    connection.showSent();
+    connection.status.showSent();
     connection.meter.count(count);
     return count;
   }
@@ -94,28 +94,28 @@ public final class SharedMemoryLayer extends Layer {
   @Override
   public long transfer(TcpSocket socket, FileSource file, long position, long length)
       throws IOException {
-    long count = connection(socket).outbound.transfer(file, position, length);
-    connection(socket).showSent();
+    long count = Connection.of(socket).outbound.transfer(file, position, length);
+    Connection.of(socket).status.showSent();
     return count;
   }
 
   @Override
   public int sendUrgent(TcpSocket socket, byte value) throws IOException {
     // The receiver's timing decides whether this byte joins the stream, so it cannot be counted.
-    connection(socket).outbound.retire();
+    Connection.of(socket).outbound.retire();
     return next.sendUrgent(socket, value);
   }
 
   @Override
   public int available(TcpSocket socket) throws IOException {
-    return connection(socket).inbound.available();
+    return Connection.of(socket).inbound.available();
   }
 
   @Override
   public void await(TcpSocket socket, int event, long nanos, @Nullable BooleanSupplier stillOpen)
       throws IOException {
     if (event == POLL_IN) {
-      connection(socket).inbound.await(nanos, stillOpen);
+      Connection.of(socket).inbound.await(nanos, stillOpen);
     } else {
       next.await(socket, event, nanos, stillOpen);
     }
@@ -125,47 +125,47 @@ public final class SharedMemoryLayer extends Layer {
   public void setOption(
       TcpSocket socket, ProtocolFamily family, SocketOption<?> option, Object value)
       throws IOException {
-    connection(socket).nagle.setOption(family, option, value);
+    Connection.of(socket).nagle.setOption(family, option, value);
   }
 
   @Override
   public Object getOption(TcpSocket socket, ProtocolFamily family, SocketOption<?> option)
       throws IOException {
-    return connection(socket).nagle.getOption(family, option);
+    return Connection.of(socket).nagle.getOption(family, option);
   }
 
   @Override
   public void shutdown(TcpSocket socket, int direction) throws IOException {
     if (direction != SHUT_WRITE) {
-      connection(socket).door.retire();
+      Connection.of(socket).door.retire();
     }
     if (direction != SHUT_READ) {
-      connection(socket).outbound.retire();
+      Connection.of(socket).outbound.retire();
     }
     next.shutdown(socket, direction);
   }
 
   @Override
   public void abort(TcpSocket socket) throws IOException {
-    connection(socket).retire();
+    Connection.of(socket).retire();
     next.abort(socket);
   }
 
   @Override
   public void closing(TcpSocket socket) {
-    connection(socket).retire();
+    Connection.of(socket).retire();
     next.closing(socket);
   }
 
   @Override
   public void close(TcpSocket socket) throws IOException {
-    Connection connection = connection(socket);
+    Connection connection = Connection.of(socket);
     try {
       connection.retire();
       connection.release();
       report(connection);
       synchronized (closed) {
-        closed.add(connection.totals());
+        closed.add(totalsOf(connection));
       }
     } finally {
       next.close(socket);
@@ -178,7 +178,7 @@ public final class SharedMemoryLayer extends Layer {
     if (socket == null) {
       selector.pollKernelNext();
     } else {
-      selector.keyChanged(connection(socket).door.watch(key, selector));
+      selector.keyChanged(Connection.of(socket).door.watch(key, selector));
     }
   }
 
@@ -196,21 +196,25 @@ public final class SharedMemoryLayer extends Layer {
   public void exiting() {
     place.leave();
     for (TcpSocket socket : host.sockets().snapshot()) {
-      connection(socket).pairing.giveUp();
-      report(connection(socket));
+      // The kernel is about to close it, and unread bytes must then reset the peer.
+      Connection.of(socket).retire();
+      report(Connection.of(socket));
     }
     next.exiting();
   }
 
   private void report(Connection connection) {
-    String line = host.log().isEnabled(Log.Level.INFO) ? connection.takeReport() : null;
+    String line =
+        host.log().isEnabled(Log.Level.INFO)
+            ? connection.status.takeReport(connection.pairing.reason())
+            : null;
     if (line != null) {
       host.log().log(Log.Level.INFO, line);
     }
   }
 
-  private static Connection connection(TcpSocket socket) {
-    return Objects.requireNonNull(Connection.of(socket));
+  private static Totals totalsOf(Connection connection) {
+    return connection.status.totals(connection.pairing.hasPaired());
   }
 
   private GateSelector gateSelector(Selection selection) {

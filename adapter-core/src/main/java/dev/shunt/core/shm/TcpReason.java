@@ -20,7 +20,10 @@ public enum TcpReason {
   PAIR_NEVER("pair=never is set", "remove it"),
   NO_SHM_DIR("shm-dir cannot be used", "see the agent's warning"),
   UNSUPPORTED_JVM("this platform or JDK is not supported", "see the agent's warning"),
-  CLOSED("it ended while pairing", "none");
+  CLOSED("it ended while pairing", "none"),
+  AMBIGUOUS_ADDRESS(
+      "its endpoints may also name another connection, through NAT or a link-local address",
+      "connect over loopback, to a port that no redirect leads to");
 
   public final String sentence;
   public final String remedy;

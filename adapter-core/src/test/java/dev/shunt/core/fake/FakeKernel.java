@@ -95,7 +95,7 @@ public final class FakeKernel extends Layer implements Kernel {
         end.resetReported = true;
         throw new IOException("Connection reset");
       }
-      if (socket.hasDeferredReset()) {
+      if (String.valueOf(socket.deferredError()).contains("reset")) {
         socket.throwDeferredError();
       }
       return END_OF_STREAM;

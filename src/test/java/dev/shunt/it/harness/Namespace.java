@@ -1,4 +1,4 @@
-package dev.shunt.it.mpi;
+package dev.shunt.it.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,7 +12,7 @@ import java.util.List;
  * A network namespace with nothing but loopback. It has no name on the host, and lasts as long as a
  * process that ends with its input, so nothing is left behind even if the test is killed.
  */
-final class Namespace implements AutoCloseable {
+public final class Namespace implements AutoCloseable {
   private final Process holder;
 
   private Namespace(List<String> unshare) throws IOException {
@@ -26,28 +26,28 @@ final class Namespace implements AutoCloseable {
   }
 
   /** Skips the test, with the reason, if this user may not. */
-  static Namespace create() throws IOException {
+  public static Namespace create() throws IOException {
     return new Namespace(List.of("env", "unshare", "--map-root-user", "--net"));
   }
 
   /** Another of the same owner, so that a link can join the two. */
-  Namespace createSibling() throws IOException {
+  public Namespace createSibling() throws IOException {
     List<String> unshare = enter();
     unshare.addAll(List.of("unshare", "--net"));
     return new Namespace(unshare);
   }
 
-  long pid() {
+  public long pid() {
     return holder.pid();
   }
 
   /** The start of a command that runs inside. */
-  List<String> enter() {
+  public List<String> enter() {
     return new ArrayList<>(
         List.of("nsenter", "--target=" + pid(), "--user", "--net", "--preserve-credentials"));
   }
 
-  void run(String script) throws IOException, InterruptedException {
+  public void run(String script) throws IOException, InterruptedException {
     Process process = shell(enter(), script);
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as("%s: %s", script, output).isZero();
