@@ -19,10 +19,15 @@ final class Contention {
   private static final int TOLERATED_PART = 10;
 
   /** So is a burst of this length, such as a collection or a compilation. */
-  private static final long TOLERATED_BURST_NANOS = 200_000_000;
+  private static final long TOLERATED_BURST_NANOS = 100_000_000;
 
-  /** A rest is so many times the queueing that caused it, so trying again costs others 3%. */
+  private static final long MAX_DEBT_NANOS = 2 * TOLERATED_BURST_NANOS;
+
+  /** A rest is so many times the queueing that caused it, and doubles while every try fails. */
   private static final int REST_FACTOR = 32;
+
+  /** The most that one yield counts, since a stopped process says nothing about its neighbours. */
+  private static final long TIME_SLICE_NANOS = 5_000_000;
 
   private static final long MAX_REST_NANOS = 2_000_000_000;
 
@@ -34,6 +39,7 @@ final class Contention {
   // Under this monitor.
   private long windowStart = windowEnd.get();
   private long debtNanos;
+  private long restNanos;
 
   Contention(Gauge gauge) {
     this.gauge = gauge;
@@ -54,20 +60,24 @@ final class Contention {
 
   /** A yield gave the processor away for a whole time slice, which the gauge may average away. */
   void noteLongYield(long nanos) {
-    yieldedNanos.addAndGet(nanos);
+    yieldedNanos.addAndGet(Math.min(nanos, TIME_SLICE_NANOS));
   }
 
   private synchronized void closeWindow(long now) {
     long queued = Math.max(gauge.takeQueuedNanos(), yieldedNanos.getAndSet(0));
     long excess = queued - (now - windowStart) / TOLERATED_PART;
     windowStart = now;
-    // A quiet rest proves nothing, as it may be the rest that made it quiet.
-    if (excess > 0 || !resting) {
-      debtNanos = Math.max(0, Math.min(debtNanos + excess, TOLERATED_BURST_NANOS));
+    if (resting && excess <= 0) {
+      // That proves nothing, as it may be the rest that made it quiet. Try again.
+      resting = false;
+      return;
     }
-    resting = excess > 0 && debtNanos > TOLERATED_BURST_NANOS / 2;
+    debtNanos = Math.max(0, Math.min(debtNanos + excess, MAX_DEBT_NANOS));
+    resting = excess > 0 && debtNanos > TOLERATED_BURST_NANOS;
+    restNanos =
+        resting ? Math.min(MAX_REST_NANOS, Math.max(REST_FACTOR * queued, 2 * restNanos)) : 0;
     if (resting) {
-      windowEnd.set(now + Math.min(MAX_REST_NANOS, REST_FACTOR * queued));
+      windowEnd.set(now + restNanos);
     }
   }
 }

@@ -24,8 +24,8 @@ final class Spinner {
   private static final long TRIAL_CREDIT_NANOS = 100_000;
   private static final long MAX_CREDIT_NANOS = 4_000_000;
 
-  /** The most that one spin is charged, since a stopped process says nothing about spinning. */
-  private static final long MAX_CHARGE_NANOS = 5_000_000;
+  /** The most that one spin is charged, so that a lone stall does not end a run of paying ones. */
+  private static final long MAX_CHARGE_NANOS = 1_000_000;
 
   private static final int MAX_DOUBLINGS = 7;
 
@@ -119,7 +119,7 @@ final class Spinner {
     elapsedNanos += step;
     gaveWay = yielding && step > IDLE_YIELD_NANOS;
     if (gaveWay && step > LONG_YIELD_NANOS) {
-      contention.noteLongYield(Math.min(step, MAX_CHARGE_NANOS));
+      contention.noteLongYield(step);
     }
     burntNanos += Math.min(step, IDLE_YIELD_NANOS);
     yielding |= elapsedNanos >= HOT_NANOS;

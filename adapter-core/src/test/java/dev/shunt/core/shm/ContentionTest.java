@@ -16,7 +16,7 @@ class ContentionTest {
   @Test
   void aNeighbourLosesLittleToRetries() {
     shareOfTimeSpinning(1_000, millis -> 0.5);
-    assertThat(shareOfTimeSpinning(10_000, millis -> 0.5)).isBetween(0.01, 0.07);
+    assertThat(shareOfTimeSpinning(10_000, millis -> 0.5)).isBetween(0.005, 0.02);
   }
 
   @Test
