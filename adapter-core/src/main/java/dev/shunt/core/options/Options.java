@@ -68,6 +68,12 @@ public final class Options {
   public final long spinNanos;
   public final boolean backoff;
   public final int ringBytes;
+
+  /**
+   * The ring of a connection with large calls. It outgrows a core's cache, which makes it faster.
+   */
+  public final int bulkRingBytes;
+
   public final long memoryBytes;
   public final String shmDir;
 
@@ -103,6 +109,7 @@ public final class Options {
     spinNanos = settings.get("spin", "100us").nanos();
     backoff = settings.get("backoff", "true").bool();
     ringBytes = ringBytes(settings.get("ring", "256k"));
+    bulkRingBytes = ringBytes(settings.get("ring", "4m"));
     memoryBytes = settings.get("memory", "256m").bytes();
     shmDir = settings.get("shm-dir", "/dev/shm").text();
   }

@@ -37,6 +37,11 @@ final class Budget {
     return true;
   }
 
+  /** Whether so much could go to one connection and leave plenty for the others. */
+  synchronized boolean canSpare(long bytes) {
+    return usedBytes + bytes <= Math.min(options.memoryBytes / 2, freeBytes() / 4);
+  }
+
   boolean isFull() {
     return shmDir.canWrite() && freeBytes() < Segment.size(options.ringBytes);
   }

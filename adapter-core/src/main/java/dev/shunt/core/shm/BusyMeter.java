@@ -10,15 +10,22 @@ final class BusyMeter {
   /** A connection is busy after so many calls within a window; pairing costs about as much. */
   private static final int BUSY_CALLS = 128;
 
+  /** One whose calls are this large on average needs a large ring, which takes more to repay. */
+  private static final long BULK_BYTES_PER_CALL = 16 << 10;
+
+  private static final long BUSY_BULK_BYTES = 64 << 20;
+
   private static final long WINDOW_NANOS = 1_000_000_000;
-  private static final int BYTES_WORTH_A_CALL = 16 << 10;
+
   private static final int MAX_DOUBLINGS = 4;
 
   /** The process's: it rises while connections keep ending just after they have become busy. */
   private final AtomicInteger doublings;
 
   private volatile boolean busy;
+  private boolean bulk;
   private long calls;
+  private long windowBytes;
   private long windowStart;
   private long bytesUntilBusy;
 
@@ -31,19 +38,27 @@ final class BusyMeter {
     return busy;
   }
 
+  /** Valid once it is busy. */
+  boolean isBulk() {
+    return bulk;
+  }
+
   /** Called after each read and write. */
   void count(long bytes) {
     if (busy || bytes <= 0) {
       return;
     }
-    if (calls == 0) {
+    if (calls++ == 0) {
       windowStart = System.nanoTime();
+      windowBytes = 0;
     }
     bytesUntilBusy += bytes;
-    calls += 1 + bytes / BYTES_WORTH_A_CALL;
+    windowBytes += bytes;
     int shift = doublings.get();
-    if (calls >= BUSY_CALLS << shift) {
+    boolean large = windowBytes >= calls * BULK_BYTES_PER_CALL;
+    if (large ? windowBytes >= BUSY_BULK_BYTES << shift : calls >= BUSY_CALLS << shift) {
       calls = 0;
+      bulk = large;
       if (System.nanoTime() - windowStart <= WINDOW_NANOS << shift) {
         busy = true;
       }

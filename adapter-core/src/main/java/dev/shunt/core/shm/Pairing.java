@@ -205,7 +205,7 @@ final class Pairing {
   }
 
   private void offer(Path path) throws IOException {
-    int wanted = host.options().ringBytes;
+    int wanted = connection.meter.isBulk() ? largestAffordableRing() : host.options().ringBytes;
     if (!place.budget.hasRoomFor(Segment.size(wanted)) || !charge(Segment.HEADER_SIZE)) {
       reason = TcpReason.NO_ROOM;
       note(reason.describe());
@@ -218,6 +218,13 @@ final class Pairing {
       segment = posting.segment;
       note("offered");
     }
+  }
+
+  private int largestAffordableRing() {
+    Options options = host.options();
+    return place.budget.canSpare(Segment.size(options.bulkRingBytes))
+        ? options.bulkRingBytes
+        : options.ringBytes;
   }
 
   /** Null unless this end has won the peer's offer, and holds its segment. */
@@ -253,7 +260,7 @@ final class Pairing {
     if (offer == null || joined == null) {
       return;
     }
-    ringBytes = Math.min(offer.ringBytes, host.options().ringBytes);
+    ringBytes = Math.min(offer.ringBytes, largestAffordableRing());
     if (!place.budget.hasRoomFor(Segment.size(ringBytes)) || !charge(Segment.size(ringBytes))) {
       stayOnTcp(TcpReason.NO_ROOM);
       return;

@@ -3,6 +3,7 @@ package dev.shunt.core.shm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.fake.FakeMemory;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -51,6 +52,30 @@ class PairingTest {
     assertThat(files("offer-")).hasSize(1);
     wire.layer.close(ends[0]);
     assertThat(files("offer-")).isEmpty();
+  }
+
+  @Test
+  void aBulkConnectionPairsLaterAndGetsALargerRing() throws IOException {
+    assertThat(ringAfterBulkCalls("")).isEqualTo(4 << 20);
+    assertThat(ringAfterBulkCalls(",memory=12m")).isEqualTo(256 << 10);
+    assertThat(ringAfterBulkCalls(",ring=64k")).isEqualTo(64 << 10);
+  }
+
+  private int ringAfterBulkCalls(String options) {
+    Wire wire = new Wire(new FakeMemory(), 1024, "shm-dir=" + shmDir + options);
+    TcpSocket[] ends = wire.connect();
+    for (TcpSocket end : ends) {
+      BusyMeter meter = Connection.of(end).meter;
+      int calls = 0;
+      for (; !meter.isBusy(); calls++) {
+        meter.count(64 << 10);
+      }
+      assertThat(calls).isGreaterThanOrEqualTo(1024);
+    }
+    wire.advance(ends[0], ends[1], ends[0], ends[1]);
+    int capacity = Connection.of(ends[0]).door.ring().capacity;
+    wire.layer.exiting();
+    return capacity;
   }
 
   @Test

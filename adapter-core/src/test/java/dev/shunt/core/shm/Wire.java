@@ -22,9 +22,13 @@ final class Wire {
   }
 
   Wire(Path shmDir, String options, FakeMemory memory, int kernelBuffer) {
+    this(memory, kernelBuffer, "pair=always,ring=64,shm-dir=" + shmDir + "," + options);
+  }
+
+  Wire(FakeMemory memory, int kernelBuffer, String allOptions) {
     this.memory = memory;
     kernel = new FakeKernel(memory, kernelBuffer);
-    host = new FakeHost("pair=always,ring=64,shm-dir=" + shmDir + "," + options, memory, kernel);
+    host = new FakeHost(allOptions, memory, kernel);
     layer = new SharedMemoryLayer(host);
   }
 
