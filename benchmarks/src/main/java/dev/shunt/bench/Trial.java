@@ -18,9 +18,15 @@ import org.jspecify.annotations.Nullable;
  * Runs one variant of a workload once, in fresh JVMs.
  *
  * @param launcher what to put before each command
+ * @param othersTime how long it may have to wait for variants with which it takes turns
  */
 record Trial(
-    Setup setup, Workload workload, Variant variant, List<String> launcher, List<Plan> plans) {
+    Setup setup,
+    Workload workload,
+    Variant variant,
+    List<String> launcher,
+    List<Plan> plans,
+    Duration othersTime) {
   /** Linux reports process times in hundredths of a second on every architecture that has a JDK. */
   private static final long NANOS_PER_TICK = 10_000_000;
 
@@ -52,14 +58,14 @@ record Trial(
     return plans.get(0);
   }
 
-  private Path directory() {
+  Path directory() {
     return plan().directory();
   }
 
   private Duration planned() {
     return plans.stream()
         .map(plan -> plan.warmup().plus(plan.duration()))
-        .reduce(Duration.ZERO, Duration::plus);
+        .reduce(othersTime, Duration::plus);
   }
 
   private List<Measurement> converse() throws IOException, InterruptedException {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param quotaPercent how much of one CPU all its processes may use together, or 0 for no quota
  * @param neighbourThreads how many threads of another process compute meanwhile
  * @param plainServer whether the server runs on plain TCP in every variant
+ * @param turnMillis unless 0, the variants of a round all warm up, and then take turns this long
  */
 record Workload(
     String name,
@@ -43,7 +44,8 @@ record Workload(
     int cores,
     int quotaPercent,
     int neighbourThreads,
-    boolean plainServer) {
+    boolean plainServer,
+    int turnMillis) {
 
   boolean runsOn(Variant variant) {
     return variant.transport() == Transport.TCP || (peers != null && peers.contains(variant));

@@ -8,6 +8,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 
@@ -19,6 +22,8 @@ final class BusyThreads implements Conversation {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Future<?>> tasks = new ArrayList<>();
   private final Recorder latencies = new Recorder(3);
+  private final ReadWriteLock working = new ReentrantReadWriteLock();
+  private volatile Turns turns = Turns.alone();
   private volatile boolean over;
 
   @Override
@@ -54,15 +59,21 @@ final class BusyThreads implements Conversation {
     CpuClock cpu = new CpuClock(Rendezvous.bothPids(plan));
     pipes.forEach(pipe -> tasks.add(threads.submit(() -> ask(pipe, plan.size()))));
     Thread.sleep(plan.warmup().toMillis());
-    cpu.restart();
-    latencies.reset();
-    long start = System.nanoTime();
+    // Holding the lock keeps the threads still while the other variants warm up.
+    working.writeLock().lock();
+    try {
+      turns = Turns.join(plan.directory());
+      cpu.restart();
+      latencies.reset();
+    } finally {
+      working.writeLock().unlock();
+    }
     Histogram samples = Measurement.newHistogram();
     do {
-      Thread.sleep(plan.duration().toMillis());
+      TimeUnit.NANOSECONDS.sleep(turns.endAfter(plan.duration().toNanos()) - turns.start());
       samples.add(latencies.getIntervalHistogram());
     } while (samples.getTotalCount() == 0 && tasks.stream().noneMatch(Future::isDone));
-    long elapsed = System.nanoTime() - start;
+    long elapsed = (System.nanoTime() - turns.start()) / turns.players();
     long cpuNanos = cpu.elapsedNanos();
     over = true;
     awaitTasks();
@@ -73,9 +84,15 @@ final class BusyThreads implements Conversation {
     Caller caller = new Caller(size);
     try (pipe) {
       while (!over) {
-        long start = System.nanoTime();
-        caller.roundTrip(pipe);
-        latencies.recordValue(System.nanoTime() - start);
+        turns.awaitOwn();
+        working.readLock().lock();
+        try {
+          long start = System.nanoTime();
+          caller.roundTrip(pipe);
+          latencies.recordValue(System.nanoTime() - start);
+        } finally {
+          working.readLock().unlock();
+        }
       }
     }
     return true;

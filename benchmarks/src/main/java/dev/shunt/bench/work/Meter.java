@@ -26,6 +26,7 @@ public final class Meter {
   private final int batch;
   private final Path directory;
 
+  private Turns turns = Turns.alone();
   private long lapStart;
   private long nextCheckpoint;
   private long phaseEnd;
@@ -64,23 +65,28 @@ public final class Meter {
   }
 
   private boolean checkpoint(long now) throws IOException {
-    nextCheckpoint = now + CHECKPOINT_NANOS;
-    if (now - phaseEnd < 0) {
-      return true;
+    if (now - phaseEnd >= 0) {
+      if (warm) {
+        allocatedBytes = threads.getCurrentThreadAllocatedBytes() - allocatedBefore;
+        cpuNanos = cpu.elapsedNanos();
+        Neighbour.tellMeasuredTime(directory, turns.start(), phaseEnd);
+        return false;
+      }
+      beginMeasuring();
     }
-    if (warm) {
-      allocatedBytes = threads.getCurrentThreadAllocatedBytes() - allocatedBefore;
-      cpuNanos = cpu.elapsedNanos();
-      Neighbour.tellMeasuredTime(directory, phaseEnd - durationNanos, now);
-      return false;
-    }
+    long turnEnd = turns.awaitOwn();
+    lapStart = System.nanoTime();
+    nextCheckpoint = lapStart + Math.min(CHECKPOINT_NANOS, turnEnd - lapStart);
+    return true;
+  }
+
+  private void beginMeasuring() throws IOException {
     warm = true;
     samples.reset();
+    turns = durationNanos == 0 ? Turns.alone() : Turns.join(directory);
+    phaseEnd = turns.endAfter(durationNanos);
     cpu.restart();
     allocatedBefore = threads.getCurrentThreadAllocatedBytes();
-    lapStart = System.nanoTime();
-    phaseEnd = lapStart + durationNanos;
-    return true;
   }
 
   public Measurement measurement() {

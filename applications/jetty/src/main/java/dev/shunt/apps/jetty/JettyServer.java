@@ -12,20 +12,21 @@ import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.ResourceHandler;
 import org.eclipse.jetty.util.resource.ResourceFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.Invocable.InvocationType;
 
 /** Serves the working directory's site with Jetty's defaults. */
 public final class JettyServer {
   private JettyServer() {}
 
   public static void main(String[] arguments) throws Exception {
-    start(Site.inWorkingDirectory()).serveUntilInput();
+    start(Site.inWorkingDirectory(), InvocationType.BLOCKING).serveUntilInput();
   }
 
-  static WebServer start(Site site) throws Exception {
+  static WebServer start(Site site, InvocationType handlerType) throws Exception {
     Server server = new Server();
     ResourceHandler files = new ResourceHandler();
     files.setBaseResource(ResourceFactory.of(server).newResource(site.folder()));
-    server.setHandler(new SiteHandler(site, files));
+    server.setHandler(new SiteHandler(site, files, handlerType));
 
     List<URI> addresses = new ArrayList<>();
     addresses.add(listen("http", new ServerConnector(server)));

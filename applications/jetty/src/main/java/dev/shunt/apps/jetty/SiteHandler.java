@@ -12,16 +12,18 @@ import org.eclipse.jetty.util.Callback;
 /** Greets and takes uploads, and leaves files to the handler that it wraps. */
 final class SiteHandler extends Handler.Wrapper {
   private final Site site;
+  private final InvocationType type;
 
-  SiteHandler(Site site, Handler files) {
+  SiteHandler(Site site, Handler files, InvocationType type) {
     super(files);
     this.site = site;
+    this.type = type;
   }
 
-  /** Uploads block, which the wrapped handler's type would not allow. */
+  /** Greetings never block, so Jetty may answer them on the selecting thread. Uploads do. */
   @Override
   public InvocationType getInvocationType() {
-    return InvocationType.BLOCKING;
+    return type;
   }
 
   @Override

@@ -68,6 +68,12 @@ public final class Node {
     settings.put("offsets.topic.num.partitions", "1");
     settings.put("offsets.topic.replication.factor", "1");
     settings.put("group.initial.rebalance.delay.ms", "0");
+    // A benchmark writes gigabytes, and its consumer is never far behind.
+    settings.put("log.segment.bytes", "67108864");
+    settings.put("log.retention.bytes", "134217728");
+    settings.put("log.retention.check.interval.ms", "500");
+    settings.put("log.initial.task.delay.ms", "0");
+    settings.put("log.segment.delete.delay.ms", "0");
     return settings;
   }
 
