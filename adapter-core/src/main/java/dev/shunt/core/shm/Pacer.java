@@ -17,11 +17,13 @@ final class Pacer {
   private boolean pacing;
   private long lastLook;
 
+  boolean isPacing() {
+    return pacing;
+  }
+
   void beforeLook() {
-    if (pacing) {
-      while (System.nanoTime() - lastLook < INTERVAL_NANOS) {
-        Thread.onSpinWait();
-      }
+    while (isPacing() && System.nanoTime() - lastLook < INTERVAL_NANOS) {
+      Thread.onSpinWait();
     }
   }
 

@@ -31,6 +31,7 @@ final class Pairing {
   private final MeetingPlace place;
   private final TcpSocket socket;
   private final Connection connection;
+  private final Eligibility eligibility;
 
   private volatile boolean settled;
   private @Nullable TcpReason reason = TcpReason.NOT_BUSY;
@@ -40,14 +41,13 @@ final class Pairing {
   private int ringBytes;
   private int attempts;
   private int callsWithoutRoom;
-  private boolean busy;
-  private long busySince;
 
   Pairing(Host host, MeetingPlace place, TcpSocket socket, Connection connection) {
     this.host = host;
     this.place = place;
     this.socket = socket;
     this.connection = connection;
+    this.eligibility = new Eligibility(host, place.translation, socket);
     if (host.options().pair == Options.Pair.NEVER) {
       settled = true;
       reason = TcpReason.PAIR_NEVER;
@@ -78,7 +78,7 @@ final class Pairing {
     if (reason != TcpReason.NOT_BUSY) {
       return reason;
     }
-    TcpReason obstacle = obstacle();
+    TcpReason obstacle = eligibility.plainObstacle();
     return obstacle != null ? obstacle : reason;
   }
 
@@ -129,7 +129,7 @@ final class Pairing {
       if (!settled && segment == null) {
         if (reason == TcpReason.NO_ROOM) {
           lookAgainIfDue();
-        } else if (qualifies()) {
+        } else {
           meet();
         }
       }
@@ -145,35 +145,14 @@ final class Pairing {
     }
   }
 
-  private @Nullable TcpReason obstacle() {
-    if (socket.isAsynchronous()) {
-      return TcpReason.ASYNCHRONOUS;
-    }
-    if (!Endpoints.areOnOneHost(socket)) {
-      return TcpReason.REMOTE_PEER;
-    }
-    return Endpoints.needScope(socket) ? TcpReason.AMBIGUOUS_ADDRESS : null;
-  }
-
-  /** Returns whether to meet now. */
-  private boolean qualifies() throws IOException {
-    if (!busy) {
-      busy = true;
-      busySince = System.nanoTime();
-      TcpReason obstacle = obstacle();
-      if (obstacle != null || !host.supportsRing()) {
-        stayOnTcp(obstacle != null ? obstacle : TcpReason.UNSUPPORTED_JVM);
-        return false;
-      }
-    }
-    PortTranslation.Verdict translation = place.translation.of(socket, busySince);
-    if (translation == PortTranslation.Verdict.POSSIBLE) {
-      stayOnTcp(TcpReason.AMBIGUOUS_ADDRESS);
-    }
-    return translation == PortTranslation.Verdict.ABSENT;
-  }
-
   private void meet() throws IOException {
+    TcpReason obstacle = eligibility.obstacle();
+    if (obstacle != null) {
+      if (obstacle != TcpReason.NOT_BUSY) {
+        stayOnTcp(obstacle);
+      }
+      return;
+    }
     reason = TcpReason.NO_ANSWER;
     Path path = place.pathOf(socket);
     while (!settled && segment == null && reason != TcpReason.NO_ROOM) {

@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notices where NAT is at work within this host. There two sockets with mirrored endpoints need not
@@ -20,11 +21,6 @@ import java.util.StringTokenizer;
  * Its real peer then mirrors no socket in the kernel's table, and that is what this looks for.
  */
 final class PortTranslation {
-  enum Verdict {
-    ABSENT,
-    POSSIBLE,
-    ASK_LATER
-  }
 
   /** Reading the table takes milliseconds, so it gets one part in so many of the time. */
   private static final int TIME_PART = 50;
@@ -49,15 +45,18 @@ final class PortTranslation {
     this.patient = patient;
   }
 
-  /** The socket must have been connected by {@code connectedBy}. */
-  synchronized Verdict of(TcpSocket socket, long connectedBy) throws IOException {
+  /**
+   * Answers as {@link Eligibility#obstacle} does, for a socket connected by {@code connectedBy}.
+   */
+  synchronized @Nullable TcpReason obstacleTo(TcpSocket socket, long connectedBy)
+      throws IOException {
     if (lastRead - connectedBy <= 0) {
       long now = System.nanoTime();
       if (patient && now - nextRead < 0) {
-        return Verdict.ASK_LATER;
+        return TcpReason.NOT_BUSY;
       }
       if (!tracksConnections()) {
-        return Verdict.ABSENT;
+        return null;
       }
       unmirrored = findUnmirrored();
       if (!unmirrored.isEmpty()) {
@@ -70,10 +69,10 @@ final class PortTranslation {
     for (String sockets : unmirrored) {
       if (sockets.startsWith(prefix(socket.local(), socket.peer()))
           || sockets.startsWith(prefix(socket.peer(), socket.local()))) {
-        return Verdict.POSSIBLE;
+        return TcpReason.AMBIGUOUS_ADDRESS;
       }
     }
-    return Verdict.ABSENT;
+    return null;
   }
 
   /** NAT needs connection tracking. */

@@ -1,0 +1,82 @@
+package dev.shunt.core.shm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shunt.core.TcpSocket;
+import dev.shunt.core.fake.FakeMemory;
+import java.io.FileDescriptor;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Port 8080 has an IPv4 client whose mirror is an IPv6 socket, and 9090 one that NAT renumbered.
+ */
+class PortTranslationTest {
+  private static final String TCP =
+      """
+        sl  local_address rem_address   st
+         0: 0100007F:1770 0100007F:1F90 01
+         1: 0100007F:2382 0100007F:1771 01
+         2: 0100007F:1F90 0100007F:1772 06
+         3: 0100007F:1F90 010200C0:1773 01
+      """;
+  private static final String TCP6 =
+      """
+        sl  local_address remote_address st
+         0: 0000000000000000FFFF00000100007F:1F90 0000000000000000FFFF00000100007F:1770 01
+      """;
+
+  @TempDir Path proc;
+
+  @Test
+  void onlyThePortWithAnUnmirroredSocketIsRefused() throws IOException {
+    PortTranslation translation = translation("2", false);
+
+    assertThat(ask(translation, 6000, 8080)).isNull();
+    assertThat(ask(translation, 6000, 9090)).isEqualTo(TcpReason.AMBIGUOUS_ADDRESS);
+    assertThat(ask(translation, 9090, 6000)).isEqualTo(TcpReason.AMBIGUOUS_ADDRESS);
+  }
+
+  @Test
+  void withoutConnectionTrackingThereIsNoNat() throws IOException {
+    assertThat(ask(translation("0", false), 6000, 9090)).isNull();
+  }
+
+  @Test
+  void aTableServesTheConnectionsThatAreOlderThanIt() throws IOException {
+    PortTranslation translation = translation("2", true);
+    long connectedBy = System.nanoTime();
+    translation.obstacleTo(socket(6000, 8080), connectedBy);
+    Files.delete(proc.resolve("self/net/tcp"));
+
+    assertThat(translation.obstacleTo(socket(6000, 9090), connectedBy))
+        .isEqualTo(TcpReason.AMBIGUOUS_ADDRESS);
+    assertThat(ask(translation, 6000, 9090)).isIn(null, TcpReason.NOT_BUSY);
+  }
+
+  private PortTranslation translation(String tracked, boolean patient) throws IOException {
+    Path netfilter = Files.createDirectories(proc.resolve("sys/net/netfilter"));
+    Files.writeString(netfilter.resolve("nf_conntrack_count"), tracked + "\n");
+    Path net = Files.createDirectories(proc.resolve("self/net"));
+    Files.writeString(net.resolve("tcp"), TCP);
+    Files.writeString(net.resolve("tcp6"), TCP6);
+    return new PortTranslation(proc.toString(), patient);
+  }
+
+  private static TcpReason ask(PortTranslation translation, int local, int peer)
+      throws IOException {
+    return translation.obstacleTo(socket(local, peer), System.nanoTime());
+  }
+
+  private static TcpSocket socket(int localPort, int peerPort) {
+    TcpSocket socket = new TcpSocket(new FileDescriptor(), 0, new FakeMemory());
+    socket.setLocal(new InetSocketAddress(InetAddress.getLoopbackAddress(), localPort));
+    socket.setPeer(new InetSocketAddress(InetAddress.getLoopbackAddress(), peerPort));
+    return socket;
+  }
+}
