@@ -1,5 +1,6 @@
 package dev.shunt.cli.explain;
 
+import dev.shunt.cli.io.Plural;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.RecordType;
@@ -68,7 +69,7 @@ final class BusySelects {
       List<End> ends = spin.ready.keySet().stream().limit(KEYS_SHOWN).toList();
       List<String> evidence = new ArrayList<>();
       evidence.add(
-          ("select returned " + Words.count(spin.repeat.repeats, "time"))
+          ("select returned " + Plural.count(spin.repeat.repeats, "time"))
               + (" between " + Words.seconds(spin.repeat.time))
               + (" and " + Words.seconds(spin.repeat.lastRepeatTime)));
       ends.forEach(end -> evidence.add(whyReady(end, spin.ready.getOrDefault(end, 0L))));

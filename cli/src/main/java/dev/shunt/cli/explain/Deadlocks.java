@@ -1,6 +1,7 @@
 package dev.shunt.cli.explain;
 
 import dev.shunt.cli.explain.Wait.For;
+import dev.shunt.cli.io.Plural;
 import dev.shunt.cli.model.TracedSocket.Role;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -69,7 +70,8 @@ final class Deadlocks {
             ? "neither has sent a byte" + (end.isCounted() ? "" : " since tracing began")
             : "the last bytes were read, and nothing followed: " + Words.did(last));
     if (asked && end.turns.answered() > 0) {
-      evidence.add(other.owner() + " had answered " + Words.count(end.turns.answered(), "request"));
+      evidence.add(
+          other.owner() + " had answered " + Plural.count(end.turns.answered(), "request"));
     }
     if (last != null) {
       evidence.add(Words.totals(end));

@@ -2,6 +2,7 @@ package dev.shunt.cli.explain;
 
 import com.google.gson.stream.JsonWriter;
 import dev.shunt.cli.io.Exit;
+import dev.shunt.cli.io.Plural;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Terminal.Style;
 import dev.shunt.cli.model.Trace;
@@ -66,7 +67,7 @@ public final class ExplainCommand implements Callable<Integer> {
       terminal.line("");
     }
     terminal.line(
-        Words.count(findings.size(), "finding")
+        Plural.count(findings.size(), "finding")
             + (hidden == 0 ? "." : "; --json shows the " + hidden + " left out here."));
   }
 
@@ -74,7 +75,7 @@ public final class ExplainCommand implements Callable<Integer> {
     terminal.line(
         "No finding in "
             + (trace.gaps().isEmpty() ? "" : "the recorded part of ")
-            + Words.count(trace.connections().size(), "connection")
+            + Plural.count(trace.connections().size(), "connection")
             + (waits.isEmpty() ? "." : ". These waits look like idleness:"));
     for (String wait : waits.subList(0, Math.min(waits.size(), SHOWN_OF_A_KIND))) {
       terminal.line("  - " + wait);

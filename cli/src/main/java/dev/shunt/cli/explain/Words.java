@@ -1,5 +1,7 @@
 package dev.shunt.cli.explain;
 
+import static dev.shunt.cli.io.Plural.count;
+
 import dev.shunt.cli.model.TracedConnection;
 import dev.shunt.cli.model.TracedSocket.Role;
 import dev.shunt.core.SocketCalls;
@@ -21,10 +23,6 @@ final class Words {
 
   static String bytes(long count) {
     return count(count, "byte");
-  }
-
-  static String count(long count, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 
   /** Such as {@code client's thread "main" has been in read on c1 since 0.250 s}. */

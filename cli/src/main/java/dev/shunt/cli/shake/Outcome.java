@@ -1,6 +1,7 @@
 package dev.shunt.cli.shake;
 
 import dev.shunt.cli.explain.Explanation;
+import dev.shunt.cli.io.Plural;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -62,6 +63,6 @@ record Outcome(
 
   String summary() {
     return String.format(Locale.ROOT, "%s (%.1f s", verb(), time.toMillis() / 1e3)
-        + (schedule.rules().isEmpty() ? ")" : ", " + Report.count(survey.fired(), "fault") + ")");
+        + (schedule.rules().isEmpty() ? ")" : ", " + Plural.count(survey.fired(), "fault") + ")");
   }
 }

@@ -1,5 +1,7 @@
 package dev.shunt.cli.shake;
 
+import static dev.shunt.cli.io.Plural.count;
+
 import dev.shunt.cli.explain.Explanation;
 import dev.shunt.cli.explain.Finding;
 import dev.shunt.cli.io.Escape;
@@ -7,7 +9,6 @@ import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Terminal.Style;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 
 /** A verdict as text. */
 final class Report {
@@ -20,10 +21,6 @@ final class Report {
 
   Report(Terminal terminal) {
     this.terminal = terminal;
-  }
-
-  static String count(long count, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 
   static String untabbed(String line) {

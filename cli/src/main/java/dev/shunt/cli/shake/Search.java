@@ -1,5 +1,6 @@
 package dev.shunt.cli.shake;
 
+import dev.shunt.cli.io.Plural;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Trouble;
 import dev.shunt.cli.launch.AgentSettings;
@@ -84,7 +85,7 @@ final class Search {
         new Shrinker(
                 schedule ->
                     runFaulty(
-                        "shrinking, " + Report.count(schedule.rules().size(), "rule"), schedule),
+                        "shrinking, " + Plural.count(schedule.rules().size(), "rule"), schedule),
                 first,
                 limits.shrinkRuns())
             .shrink();
