@@ -5,9 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.shunt.it.harness.Jdk;
 import dev.shunt.it.harness.Jvm;
-import dev.shunt.it.harness.Namespace;
 import dev.shunt.it.program.Corners;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Places where the JDK or the kernel does something other than one would assume. */
@@ -47,22 +45,6 @@ class CornersIT extends Forking {
     assumeTrue(Jdk.feature() >= 21, "virtual threads need JDK 21");
     assertThat(String.join("\n", onRing("interrupt", "-Xlog:class+load").stdout()))
         .containsSubsequence(" sun.nio.ch.Poller ", "\ninterrupting\n");
-  }
-
-  @Test
-  void aTmpfsWithoutALimitIsNotFull() throws Exception {
-    try (Namespace privileged = Namespace.create()) {
-      List<String> mounting = privileged.enter();
-      mounting.addAll(
-          List.of(
-              "unshare",
-              "--mount",
-              "sh",
-              "-c",
-              "mount -t tmpfs -o size=0 none \"$0\" && exec \"$@\"",
-              sandbox.shmDir().toString()));
-      assertOnRing(talk().adapter(REPORTING).under(mounting).run());
-    }
   }
 
   private void assertSameAsPlain(String corner, String... flags) throws Exception {

@@ -82,6 +82,11 @@ class FallbackIT extends Forking {
   }
 
   @Test
+  void aTmpfsWithoutALimitIsNotFull() throws Exception {
+    assertOnRing(onTmpfs("size=0", "true"));
+  }
+
+  @Test
   void theFolderThatTheAgentMakesIsPrivate() throws Exception {
     assertOnRing(talk().adapter(REPORTING).run());
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(userFolder())))

@@ -78,7 +78,7 @@ class FaultsIT extends Forking {
     assertThat(jvm.awaitExit()).isNotZero();
     assertThat(jvm.stderr()).anyMatch(line -> line.contains("Broken pipe"));
     assertThat(jvm.connections())
-        .anyMatch(report -> report.sentRing() > 0 && report.sentRing() + report.sentTcp() == 1050);
+        .anyMatch(report -> report.sentRing() > 0 && report.sent() == 1050);
   }
 
   @ParameterizedTest

@@ -111,7 +111,7 @@ class OptionsIT extends Forking {
     ConnectionReport server = ends.get(0).connections().get(0);
     ConnectionReport client = ends.get(1).connections().get(0);
 
-    assertThat(List.of(server.sentRing() + server.sentTcp(), client.sentRing() + client.sentTcp()))
+    assertThat(List.of(server.sent(), client.sent()))
         .containsOnly((long) Wire.WARM_UP_ROUNDS * Wire.MESSAGE);
     assertThat(List.of(server.sentRing(), server.sentTcp()))
         .containsExactly(client.receivedRing(), client.receivedTcp());

@@ -71,9 +71,7 @@ class GrpcIT extends Serving {
   private static void assertOnRing(Jvm client) {
     assertThat(client.warnings()).as("%s", client).isEmpty();
     List<ConnectionReport> bySize =
-        client.connections().stream()
-            .sorted(comparingLong(c -> c.sentRing() + c.sentTcp()))
-            .toList();
+        client.connections().stream().sorted(comparingLong(ConnectionReport::sent)).toList();
     assertThat(bySize).as("%s", client).hasSize(2);
     List<ConnectionReport> unary = bySize.subList(0, 1);
     assertThat(Traffic.sent(unary).ringShare()).as("%s", client).isGreaterThan(0.8);

@@ -25,8 +25,8 @@ record Visit(
   static Visit of(String client, URI address, List<ConnectionReport> connections) {
     List<ConnectionReport> all =
         connections.stream().filter(c -> c.peerPort() == address.getPort()).toList();
-    Predicate<ConnectionReport> download = c -> c.receivedRing() + c.receivedTcp() > FILE_BYTES;
-    Predicate<ConnectionReport> upload = c -> c.sentRing() + c.sentTcp() > FILE_BYTES;
+    Predicate<ConnectionReport> download = c -> c.received() > FILE_BYTES;
+    Predicate<ConnectionReport> upload = c -> c.sent() > FILE_BYTES;
     Visit visit =
         new Visit(
             client,

@@ -1,5 +1,6 @@
 package dev.shunt.it.bugs;
 
+import dev.shunt.it.program.Wire;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -26,7 +27,7 @@ public final class DnsQuery {
 
   public static void main(String[] args) throws IOException {
     SimpleResolver resolver =
-        new SimpleResolver(Loopback.address(Loopback.serve(DnsQuery::answer)));
+        new SimpleResolver(Wire.loopback(BlockingPeer.serve(DnsQuery::answer)));
     resolver.setTCP(true);
     resolver.setTimeout(Duration.ofSeconds(30));
     Message reply =

@@ -1,5 +1,6 @@
 package dev.shunt.it.bugs;
 
+import dev.shunt.it.program.Wire;
 import dev.shunt.it.scenario.Payload;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.client.AsyncRequestContent;
@@ -19,7 +20,7 @@ public final class JettyEcho {
   private JettyEcho() {}
 
   public static void main(String[] args) throws Exception {
-    Server server = new Server(Loopback.address(0));
+    Server server = new Server(Wire.loopback(0));
     server.setHandler(
         new Handler.Abstract() {
           @Override

@@ -33,7 +33,7 @@ public final class WebSocketGreeting {
             });
     CompletableFuture<String> received = new CompletableFuture<>();
     new WebSocketFactory()
-        .createSocket("ws://127.0.0.1:" + Loopback.serve(WebSocketGreeting::greet))
+        .createSocket("ws://127.0.0.1:" + BlockingPeer.serve(WebSocketGreeting::greet))
         .addListener(
             new WebSocketAdapter() {
               @Override

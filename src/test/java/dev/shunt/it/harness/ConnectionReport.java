@@ -42,6 +42,14 @@ public record ConnectionReport(
         Objects.requireNonNullElse(line.group(8), ""));
   }
 
+  public long sent() {
+    return sentRing + sentTcp;
+  }
+
+  public long received() {
+    return receivedRing + receivedTcp;
+  }
+
   /** Bytes that crossed the ring in either direction. */
   public long ringBytes() {
     return sentRing + receivedRing;

@@ -3,6 +3,7 @@ package dev.shunt.it.mpi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.shunt.it.program.Wire;
 import java.io.BufferedReader;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -129,7 +130,7 @@ public final class Entangled {
   }
 
   private static void loadOverHttp() throws Exception {
-    HttpServer server = HttpServer.create(HastyReader.loopback(0), 0);
+    HttpServer server = HttpServer.create(Wire.loopback(0), 0);
     server.createContext(
         "/",
         exchange -> {

@@ -1,8 +1,7 @@
 package dev.shunt.it.mpi;
 
+import dev.shunt.it.program.Wire;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -25,7 +24,7 @@ public final class HastyReader {
   }
 
   private static void read() throws IOException {
-    ServerSocketChannel listener = ServerSocketChannel.open().bind(loopback(0));
+    ServerSocketChannel listener = ServerSocketChannel.open().bind(Wire.loopback(0));
     Selector selector = Selector.open();
     System.out.println("port " + listener.socket().getLocalPort());
     try (SocketChannel channel = listener.accept();
@@ -39,15 +38,11 @@ public final class HastyReader {
   }
 
   private static void send(int port, long messages) throws IOException {
-    try (SocketChannel channel = SocketChannel.open(loopback(port))) {
+    try (SocketChannel channel = SocketChannel.open(Wire.loopback(port))) {
       for (long i = 0; i < messages; i++) {
         channel.write(new ByteBuffer[] {ByteBuffer.allocate(8), ByteBuffer.allocate(4)});
       }
       channel.read(ByteBuffer.allocate(1));
     }
-  }
-
-  static InetSocketAddress loopback(int port) {
-    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 }

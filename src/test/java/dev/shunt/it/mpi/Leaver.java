@@ -1,5 +1,6 @@
 package dev.shunt.it.mpi;
 
+import dev.shunt.it.program.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -55,7 +56,7 @@ public final class Leaver {
 
   /** Serves one connection at a time, until it is killed. */
   private static void serve() throws IOException {
-    ServerSocketChannel listener = ServerSocketChannel.open().bind(HastyReader.loopback(0));
+    ServerSocketChannel listener = ServerSocketChannel.open().bind(Wire.loopback(0));
     System.out.println("port " + listener.socket().getLocalPort());
     ByteBuffer buffer = ByteBuffer.allocateDirect(BLOCK);
     for (int served = 1; ; served++) {
@@ -73,7 +74,7 @@ public final class Leaver {
   }
 
   private static SocketChannel dial(int port) throws IOException {
-    return SocketChannel.open(HastyReader.loopback(port));
+    return SocketChannel.open(Wire.loopback(port));
   }
 
   /** Returns once the connection is warm. The thread goes on until the channel fails. */

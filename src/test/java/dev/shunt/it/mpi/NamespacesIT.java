@@ -96,12 +96,8 @@ class NamespacesIT extends Jobs {
   /** The outgoing one, then the incoming. The others are calls that reached the wrong rank. */
   private static List<ConnectionReport> carriersOfTheToken(Jvm rank) {
     List<ConnectionReport> carriers = new ArrayList<>();
-    rank.connections().stream()
-        .filter(report -> report.sentRing() + report.sentTcp() > 1000)
-        .forEach(carriers::add);
-    rank.connections().stream()
-        .filter(report -> report.receivedRing() + report.receivedTcp() > 1000)
-        .forEach(carriers::add);
+    rank.connections().stream().filter(report -> report.sent() > 1000).forEach(carriers::add);
+    rank.connections().stream().filter(report -> report.received() > 1000).forEach(carriers::add);
     assertThat(carriers).as("%s", rank).hasSize(2);
     return carriers;
   }

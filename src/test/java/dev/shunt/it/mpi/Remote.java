@@ -1,9 +1,8 @@
 package dev.shunt.it.mpi;
 
+import dev.shunt.it.program.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -18,9 +17,7 @@ public final class Remote {
 
   /** Returns the sum of the bytes 1 to 10, each sent there and back. */
   static int roundTrips() {
-    try (ServerSocketChannel listener =
-            ServerSocketChannel.open()
-                .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    try (ServerSocketChannel listener = ServerSocketChannel.open().bind(Wire.loopback(0));
         SocketChannel near = SocketChannel.open(listener.getLocalAddress());
         SocketChannel far = listener.accept();
         Selector selector = Selector.open()) {

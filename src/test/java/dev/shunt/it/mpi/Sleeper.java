@@ -1,5 +1,6 @@
 package dev.shunt.it.mpi;
 
+import dev.shunt.it.program.Wire;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -17,7 +18,7 @@ public final class Sleeper {
   private Sleeper() {}
 
   public static void main(String[] arguments) throws Exception {
-    ServerSocketChannel listener = ServerSocketChannel.open().bind(HastyReader.loopback(0));
+    ServerSocketChannel listener = ServerSocketChannel.open().bind(Wire.loopback(0));
     try (SocketChannel near = SocketChannel.open(listener.getLocalAddress());
         SocketChannel far = listener.accept()) {
       CompletableFuture<Path> task = new CompletableFuture<>();

@@ -8,7 +8,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -45,7 +44,7 @@ public final class Conversations {
   /** Ends after a line on standard input. */
   private static void serveHttp() throws IOException {
     System.setProperty("sun.net.httpserver.nodelay", "true");
-    HttpServer server = HttpServer.create(loopback(0), 0);
+    HttpServer server = HttpServer.create(Wire.loopback(0), 0);
     server.createContext(
         "/",
         exchange -> {
@@ -89,7 +88,7 @@ public final class Conversations {
       for (String word : new String[] {"first", "second"}) {
         try (Socket client = new Socket()) {
           client.setReuseAddress(true);
-          client.bind(loopback(port));
+          client.bind(Wire.loopback(port));
           port = client.getLocalPort();
           client.connect(listener.getLocalSocketAddress());
           try (Socket server = listener.accept()) {
@@ -148,9 +147,5 @@ public final class Conversations {
 
   private static ServerSocket listener() throws IOException {
     return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-  }
-
-  private static InetSocketAddress loopback(int port) {
-    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 }

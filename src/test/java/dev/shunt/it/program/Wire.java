@@ -14,7 +14,7 @@ public final class Wire {
 
   private Wire() {}
 
-  static InetSocketAddress loopback(int port) {
+  public static InetSocketAddress loopback(int port) {
     return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 

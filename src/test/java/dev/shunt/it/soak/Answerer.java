@@ -1,9 +1,8 @@
 package dev.shunt.it.soak;
 
+import dev.shunt.it.program.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
@@ -26,7 +25,7 @@ final class Answerer {
 
   int listen() throws IOException {
     ServerSocketChannel listener = ServerSocketChannel.open();
-    listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), BACKLOG);
+    listener.bind(Wire.loopback(0), BACKLOG);
     new Thread(() -> acceptAll(listener), "acceptor").start();
     return listener.socket().getLocalPort();
   }

@@ -1,9 +1,8 @@
 package dev.shunt.it.soak;
 
+import dev.shunt.it.program.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.StandardSocketOptions;
@@ -32,7 +31,7 @@ final class Caller {
   List<Integer> dial(int port, int count, int maxSize) throws IOException {
     List<Integer> ports = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      SocketChannel channel = SocketChannel.open(loopback(port));
+      SocketChannel channel = SocketChannel.open(Wire.loopback(port));
       PeerMain.sendAtOnce(channel);
       held.add(Dialogue.calling(channel, random.nextLong(), maxSize));
       ports.add(channel.socket().getLocalPort());
@@ -81,7 +80,8 @@ final class Caller {
    */
   void startLane(int port, int connections, int rounds, int maxSize) {
     SplittableRandom keys = random.split();
-    Thread lane = new Thread(() -> runLane(loopback(port), connections, rounds, maxSize, keys));
+    Thread lane =
+        new Thread(() -> runLane(Wire.loopback(port), connections, rounds, maxSize, keys));
     lanes.add(lane);
     lane.start();
   }
@@ -102,7 +102,7 @@ final class Caller {
   private void runLane(
       SocketAddress peer, int connections, int rounds, int maxSize, SplittableRandom keys) {
     // Keeps the port from other processes between connections.
-    try (SocketChannel reservation = boundTo(loopback(0))) {
+    try (SocketChannel reservation = boundTo(Wire.loopback(0))) {
       for (int i = 0; i < connections; i++) {
         try (SocketChannel channel = boundTo(reservation.getLocalAddress())) {
           // A reset leaves no TIME_WAIT, so the endpoints are free at once.
@@ -140,9 +140,5 @@ final class Caller {
 
   private static SocketChannel boundTo(SocketAddress local) throws IOException {
     return SocketChannel.open().setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(local);
-  }
-
-  private static InetSocketAddress loopback(int port) {
-    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 }

@@ -94,8 +94,7 @@ class VolumeSoakIT extends Soak {
     assertEachOnRing(List.of(near, far));
     assertThat(List.of(far.receivedRing(), far.receivedTcp(), far.sentRing(), far.sentTcp()))
         .containsExactly(near.sentRing(), near.sentTcp(), near.receivedRing(), near.receivedTcp());
-    assertThat(near.ringBytes() + near.sentTcp() + near.receivedTcp())
-        .isGreaterThanOrEqualTo((long) MEBIBYTES << 20);
+    assertThat(near.sent() + near.received()).isGreaterThanOrEqualTo((long) MEBIBYTES << 20);
     System.out.println(near);
   }
 

@@ -1,27 +1,22 @@
 package dev.shunt.it.bugs;
 
+import dev.shunt.it.program.Wire;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 
 /** A correct peer for one connection, on a blocking socket in a thread of this JVM. */
-final class Loopback {
-  private Loopback() {}
+final class BlockingPeer {
+  private BlockingPeer() {}
 
   interface Conversation {
     void hold(Socket client) throws Exception;
   }
 
-  static InetSocketAddress address(int port) {
-    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-  }
-
   /** Returns the port. The connection stays open until the client has closed it. */
   static int serve(Conversation conversation) throws IOException {
     ServerSocket listener = new ServerSocket();
-    listener.bind(address(0));
+    listener.bind(Wire.loopback(0));
     Thread peer =
         new Thread(
             () -> {
