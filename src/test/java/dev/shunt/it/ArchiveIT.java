@@ -83,7 +83,8 @@ class ArchiveIT extends Forking {
 
   private static boolean canRunJavaAsNobody() throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(AS_NOBODY);
-    command.addAll(List.of(Jdk.tool("java"), "-version"));
+    // Through env, as setpriv itself is still privileged when it looks the path up.
+    command.addAll(List.of("env", Jdk.tool("java"), "-version"));
     return new ProcessBuilder(command).start().waitFor() == 0;
   }
 }
