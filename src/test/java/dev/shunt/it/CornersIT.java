@@ -47,6 +47,11 @@ class CornersIT extends Forking {
         .containsSubsequence(" sun.nio.ch.Poller ", "\ninterrupting\n");
   }
 
+  @Test
+  void aConnectionThatIsClosingAtExitIsStillReported() throws Exception {
+    assertThat(onRing("exit").connections()).hasSize(2);
+  }
+
   private void assertSameAsPlain(String corner, String... flags) throws Exception {
     assertThat(onRing(corner, flags).stdout())
         .isNotEmpty()

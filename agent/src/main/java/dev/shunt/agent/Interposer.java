@@ -332,7 +332,6 @@ final class Interposer extends ShuntJdk {
     if (socket == null) {
       super.close(fd);
     } else {
-      host.sockets().remove(socket);
       calls.close(socket);
     }
   }

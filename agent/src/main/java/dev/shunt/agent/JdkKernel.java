@@ -4,6 +4,7 @@ import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.Selection;
+import dev.shunt.core.SocketTable;
 import dev.shunt.core.TcpSocket;
 import java.io.FileDescriptor;
 import java.io.IOException;
@@ -21,6 +22,11 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   private static final long NANOS_PER_MILLI = 1_000_000;
 
   private final ShuntJdk jdk = new ShuntJdk();
+  private final SocketTable sockets;
+
+  JdkKernel(SocketTable sockets) {
+    this.sockets = sockets;
+  }
 
   @Override
   public void opened(TcpSocket socket) {}
@@ -174,6 +180,8 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
 
   @Override
   public void close(TcpSocket socket) throws IOException {
+    // Not earlier, so that an exit during the layers' work still finds it.
+    sockets.remove(socket);
     jdk.close(socket.descriptor);
   }
 

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 
@@ -28,6 +29,7 @@ public final class Corners {
       case "truncated" -> writeFromATruncatedFile();
       case "managed" -> installASecurityManager();
       case "interrupt" -> interruptASpinningVirtualThread();
+      case "exit" -> exitDuringAClose();
       case "cancel" -> cancelFromAnAction();
       default -> throw new IllegalArgumentException(args[0]);
     }
@@ -130,6 +132,19 @@ public final class Corners {
     System.out.println("interrupting");
     thread.interrupt();
     thread.join();
+  }
+
+  /** The first line of the log takes long, which holds both closes up. */
+  private static void exitDuringAClose() throws Exception {
+    Pair pair = Pair.onRing();
+    for (SocketChannel end : List.of(pair.writer, pair.reader)) {
+      Thread closer = new Thread(() -> outcome(() -> close(end)));
+      closer.setDaemon(true);
+      closer.start();
+      while (closer.isAlive() && !Arrays.toString(closer.getStackTrace()).contains("AgentLog")) {
+        Thread.onSpinWait();
+      }
+    }
   }
 
   private static String close(SocketChannel channel) throws IOException {

@@ -1,5 +1,6 @@
 package dev.shunt.core.shm;
 
+import dev.shunt.core.Log;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Text;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ final class ConnectionStatus {
 
   private volatile long slot = StatusBoard.NO_SLOT;
   private boolean reported;
+  private boolean counted;
 
   ConnectionStatus(StatusBoard board, TcpSocket socket, Doorkeeper door, Outbound outbound) {
     this.board = board;
@@ -49,6 +51,9 @@ final class ConnectionStatus {
 
   Totals totals(boolean paired) {
     Totals totals = new Totals();
+    if (counted) {
+      return totals;
+    }
     totals.connections = socket.isEstablished() ? 1 : 0;
     totals.pairedConnections = paired ? 1 : 0;
     totals.sentRing = outbound.ringBytes();
@@ -58,16 +63,23 @@ final class ConnectionStatus {
     return totals;
   }
 
-  /** The line for the log, or null if there is none or it has been taken. */
-  synchronized @Nullable String takeReport(@Nullable TcpReason reason) {
+  /** From now on the process's totals hold this connection's. Under their monitor. */
+  void markCounted() {
+    counted = true;
+  }
+
+  /** The monitor makes an exit wait for a closing thread's line. */
+  synchronized void reportOnce(Log log, @Nullable TcpReason reason) {
     if (reported || !socket.isEstablished()) {
-      return null;
+      return;
     }
     reported = true;
-    return ("connection local=" + Text.endpoint(socket.local()))
-        + (" peer=" + Text.endpoint(socket.peer()))
-        + (" sent.ring=" + outbound.ringBytes() + " sent.tcp=" + outbound.tcpBytes())
-        + (" received.ring=" + door.head + " received.tcp=" + door.tcpBytes())
-        + (reason == null ? "" : " reason=" + reason.describe());
+    log.log(
+        Log.Level.INFO,
+        ("connection local=" + Text.endpoint(socket.local()))
+            + (" peer=" + Text.endpoint(socket.peer()))
+            + (" sent.ring=" + outbound.ringBytes() + " sent.tcp=" + outbound.tcpBytes())
+            + (" received.ring=" + door.head + " received.tcp=" + door.tcpBytes())
+            + (reason == null ? "" : " reason=" + reason.describe()));
   }
 }

@@ -35,7 +35,7 @@ public final class SharedMemoryLayer extends Layer {
     this.board = new StatusBoard(host, place);
   }
 
-  /** Of all connections so far. One that is closing just now may be missed. */
+  /** Of all connections so far. */
   public Totals totals() {
     Totals totals = new Totals();
     synchronized (closed) {
@@ -166,6 +166,7 @@ public final class SharedMemoryLayer extends Layer {
       report(connection);
       synchronized (closed) {
         closed.add(totalsOf(connection));
+        connection.status.markCounted();
       }
     } finally {
       next.close(socket);
@@ -204,12 +205,8 @@ public final class SharedMemoryLayer extends Layer {
   }
 
   private void report(Connection connection) {
-    String line =
-        host.log().isEnabled(Log.Level.INFO)
-            ? connection.status.takeReport(connection.pairing.reason())
-            : null;
-    if (line != null) {
-      host.log().log(Log.Level.INFO, line);
+    if (host.log().isEnabled(Log.Level.INFO)) {
+      connection.status.reportOnce(host.log(), connection.pairing.reason());
     }
   }
 
