@@ -47,6 +47,9 @@ final class Doorkeeper {
   private int threadsInKernel;
   private boolean retired;
 
+  /** Only an invitation opens a gate, so until the next one there is no need to look. */
+  private volatile boolean knownShut;
+
   Doorkeeper(Host host, TcpSocket socket, Nagle nagle) {
     this.host = host;
     this.socket = socket;
@@ -79,6 +82,10 @@ final class Doorkeeper {
     return ring.gate() != Gate.of(Gate.RETIRED, head);
   }
 
+  boolean isKnownShut() {
+    return knownShut;
+  }
+
   long tcpBytes() {
     return tcpBytes;
   }
@@ -108,6 +115,7 @@ final class Doorkeeper {
       }
       return inRing != 0 ? IN_RING : Gate.admits(gate) ? NOTHING_YET : KERNEL_ONLY;
     } catch (IOException damaged) {
+      knownShut = false;
       return IN_RING;
     }
   }
@@ -147,6 +155,7 @@ final class Doorkeeper {
       }
     }
     nagle.suspend();
+    knownShut = false;
     long drained = head;
     long invited = Gate.of(Gate.INVITED, drained);
     return ring.compareAndSetGate(Gate.of(Gate.SHUT, drained), invited)
@@ -171,18 +180,17 @@ final class Doorkeeper {
   /** Fails if the ring holds bytes, or seems to because the gate is damaged. */
   synchronized boolean shut() {
     Ring ring = this.ring;
-    while (ring != null) {
+    while (ring != null && !knownShut) {
       long drained = head;
       long gate = ring.gate();
       int state = Gate.state(gate);
       if (gate != Gate.of(state, drained)) {
         return false;
       }
-      if (state == Gate.SHUT
-          || state == Gate.RETIRED
-          || ring.compareAndSetGate(gate, Gate.of(Gate.SHUT, drained))) {
-        break;
-      }
+      knownShut =
+          state == Gate.SHUT
+              || state == Gate.RETIRED
+              || ring.compareAndSetGate(gate, Gate.of(Gate.SHUT, drained));
     }
     return true;
   }

@@ -265,6 +265,17 @@ final class GateSelector {
       kernelPollDue = false;
     }
     kernel.select(selection, timeoutMillis);
+    // While spinning does not pay, the list empties and a select costs nothing extra.
+    if (!listed.isEmpty() || !spinner.isBackingOff()) {
+      noteKernelEvents();
+    }
+    if (ready.size()
+        > 0) { // Readiness is level-triggered, so the next select may owe the same events.
+      kernelPollDue = true;
+    }
+  }
+
+  private void noteKernelEvents() {
     for (int i = 0; i < ready.size(); i++) {
       TcpSocket socket = ready.socket(i);
       Watch watch = socket == null ? null : Connection.of(socket).door.watchOf(ready.key(i));
@@ -274,16 +285,12 @@ final class GateSelector {
           watch.door.noteKernelEvent();
           watch.lastActive = 0;
           watch.idleSleeps = 0;
-          // While spinning does not pay, the list stays empty and a select costs nothing extra.
+
           if (!spinner.isBackingOff()) {
             list(watch);
           }
         }
       }
-    }
-    if (ready.size() > 0) {
-      // Readiness is level-triggered, so the next select may owe the same events.
-      kernelPollDue = true;
     }
   }
 

@@ -32,6 +32,7 @@ final class Inbound {
   /** Ring bytes that the last look found and left. They come next, whatever the gate does. */
   private int leftInRing;
 
+  private boolean filledFromTcp;
   private int emptyReads;
   private long lastKernelCheck;
 
@@ -48,13 +49,14 @@ final class Inbound {
   long read(Buffers into, long offset, long length) throws IOException {
     while (true) {
       Ring ring = door.ring();
-      if (ring != null) {
+      if (ring != null && hasReasonToLook()) {
         if (length <= leftInRing) {
           return readRing(ring, into, offset, (int) length);
         }
         pacer.beforeLook();
         long count = readAnnounced(ring, into, offset, length);
         if (count != 0) {
+          filledFromTcp &= count == length;
           emptyReads = 0;
           return count;
         }
@@ -163,6 +165,11 @@ final class Inbound {
     return done;
   }
 
+  /** Behind a shut gate, a look only serves to spin or to learn how far behind this reader is. */
+  private boolean hasReasonToLook() {
+    return !door.isKnownShut() || socket.isBlocking() || filledFromTcp;
+  }
+
   private int readRing(Ring ring, Buffers into, long offset, int length) {
     long head = door.head;
     ring.get(head, into, offset, length);
@@ -183,6 +190,7 @@ final class Inbound {
     } finally {
       door.leaveKernel();
     }
+    filledFromTcp = count == length;
     emptyReads = count == WOULD_BLOCK ? emptyReads + 1 : 0;
     if (emptyReads >= EMPTY_READS_BEFORE_INVITING) {
       emptyReads = 0;

@@ -11,6 +11,7 @@ final class Spinner {
   private static final long HOT_NANOS = 8_000;
   private static final long CHECK_NANOS = 10_000;
   private static final int PAUSES_PER_CLOCK_READ = 16;
+  private static final int SKIPS_PER_CLOCK_READ = 16;
 
   /** A yield that takes longer than this gave the processor to another thread. */
   private static final long IDLE_YIELD_NANOS = 1_000;
@@ -89,8 +90,8 @@ final class Spinner {
 
   /** Counts a wait that had no ring to spin on, so that a back-off ends all the same. */
   void skip() {
-    if (backingOff) {
-      sitsOut(System.nanoTime());
+    if (backingOff && (encouraged || --waitsToSkip < 0) && sitsOut(System.nanoTime())) {
+      waitsToSkip = Math.max(waitsToSkip, SKIPS_PER_CLOCK_READ);
     }
   }
 
