@@ -28,7 +28,10 @@ final class Spinner {
   /** The most that one spin is charged, so that a lone stall does not end a run of paying ones. */
   private static final long MAX_CHARGE_NANOS = 1_000_000;
 
-  private static final int MAX_DOUBLINGS = 7;
+  private static final int MAX_DOUBLINGS = 9;
+
+  /** Ends that hand one processor back and forth take no more of it than they would on TCP. */
+  private static final int HANDOVERS_TO_TRUST = 16;
 
   private final long budgetNanos;
   private final boolean backsOff;
@@ -38,6 +41,11 @@ final class Spinner {
   private boolean backingOff;
   private long resumeTime;
   private int waitsToSkip;
+
+  /** A peer whose spins pay would otherwise make this end spin, and fail, at every wait. */
+  private int waitsUnheeding;
+
+  private int handovers;
   private int doublings;
   private volatile boolean encouraged;
 
@@ -74,7 +82,7 @@ final class Spinner {
     if (budgetNanos == 0 || sitsOut(startTime)) {
       return false;
     }
-    if (backsOff && contention.forbidsSpinning(startTime)) {
+    if (backsOff && contention.forbidsSpinning(startTime) && handovers < HANDOVERS_TO_TRUST) {
       backingOff = true;
       resumeTime = contention.restEnd();
       return false;
@@ -90,15 +98,21 @@ final class Spinner {
 
   /** Counts a wait that had no ring to spin on, so that a back-off ends all the same. */
   void skip() {
+    waitsUnheeding = Math.max(0, waitsUnheeding - 1);
     if (backingOff && (encouraged || --waitsToSkip < 0) && sitsOut(System.nanoTime())) {
       waitsToSkip = Math.max(waitsToSkip, SKIPS_PER_CLOCK_READ);
     }
   }
 
   private boolean sitsOut(long now) {
+    boolean heeds = encouraged && waitsUnheeding == 0;
     if (encouraged) {
       encouraged = false;
-    } else if (backingOff && (waitsToSkip-- > 0 || now - resumeTime < 0)) {
+    }
+    if (waitsUnheeding > 0) {
+      waitsUnheeding--;
+    }
+    if (!heeds && backingOff && (waitsToSkip-- > 0 || now - resumeTime < 0)) {
       return true;
     }
     backingOff = false;
@@ -149,6 +163,9 @@ final class Spinner {
     if (!backsOff) {
       return;
     }
+    boolean handedOver = paid && gaveWay && elapsedNanos < SLEEP_NANOS;
+    handovers =
+        handedOver ? Math.min(handovers + 1, 2 * HANDOVERS_TO_TRUST) : Math.max(0, handovers - 4);
     // A sleeper is woken at once, while one that yields may wait out a neighbour's time slice.
     long charge =
         elapsedNanos > budgetNanos + extraNanos
@@ -161,6 +178,7 @@ final class Spinner {
     } else if (creditNanos < 0) {
       backingOff = true;
       waitsToSkip = 1 << doublings;
+      waitsUnheeding = waitsToSkip / 2;
       resumeTime = System.nanoTime() + ((TRIAL_CREDIT_NANOS - creditNanos) << doublings);
       doublings = Math.min(doublings + 1, MAX_DOUBLINGS);
       creditNanos = TRIAL_CREDIT_NANOS;

@@ -14,6 +14,17 @@ class SpinnerTest {
   }
 
   @Test
+  void theyStayRareHoweverOftenThePeerEncouragesThem() {
+    Spinner spinner = spinner("");
+    int spins = 0;
+    for (int i = 0; i < 10_000; i++) {
+      spinner.encourage();
+      spins += spinsAmong(1, spinner, false);
+    }
+    assertThat(spins).isLessThan(400);
+  }
+
+  @Test
   void spinsThatPayGoOn() {
     assertThat(spinsAmong(10_000, spinner(""), true)).isEqualTo(10_000);
   }
