@@ -269,8 +269,8 @@ final class GateSelector {
     if (!listed.isEmpty() || !spinner.isBackingOff()) {
       noteKernelEvents();
     }
-    if (ready.size()
-        > 0) { // Readiness is level-triggered, so the next select may owe the same events.
+    if (ready.size() > 0) {
+      // Readiness is level-triggered, so the next select may owe the same events.
       kernelPollDue = true;
     }
   }
@@ -285,7 +285,6 @@ final class GateSelector {
           watch.door.noteKernelEvent();
           watch.lastActive = 0;
           watch.idleSleeps = 0;
-
           if (!spinner.isBackingOff()) {
             list(watch);
           }
