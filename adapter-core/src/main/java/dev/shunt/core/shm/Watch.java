@@ -11,7 +11,7 @@ final class Watch {
   final TcpSocket socket;
   final Doorkeeper door;
 
-  /** Whether the selector will visit this watch before it next sleeps. Under its monitor. */
+  /** Whether the selector will visit this watch before it next sleeps. Under the list's monitor. */
   boolean listed;
 
   /** Whether the selector's sleep waits for this socket's input. Under the doorkeeper's monitor. */
@@ -27,6 +27,12 @@ final class Watch {
     this.selector = selector;
     this.socket = socket;
     this.door = door;
+  }
+
+  /** With a time of 0, the selector's next review supplies one. */
+  void noteActivity(long now) {
+    lastActive = now;
+    idleSleeps = 0;
   }
 
   /**
