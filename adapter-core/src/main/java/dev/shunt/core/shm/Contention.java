@@ -3,8 +3,9 @@ package dev.shunt.core.shm;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Forbids spinning while this process's threads queue for a processor. A spin then takes its time
- * from a neighbour or from a CPU quota, however well it pays the spinner. Any thread may call.
+ * Tells when this process's threads queue for a processor. An idle spin then takes its time from a
+ * neighbour or from a CPU quota, however well it pays the spinner, so spinners rest: they only take
+ * turns. Any thread may call.
  */
 final class Contention {
   /** Where the waits are measured. */
@@ -45,17 +46,12 @@ final class Contention {
     this.gauge = gauge;
   }
 
-  boolean forbidsSpinning(long now) {
+  boolean isHigh(long now) {
     long end = windowEnd.get();
     if (now - end >= 0 && windowEnd.compareAndSet(end, now + WINDOW_NANOS)) {
       closeWindow(now);
     }
     return resting;
-  }
-
-  /** When to ask again. */
-  long restEnd() {
-    return windowEnd.get();
   }
 
   /** A yield gave the processor away for a whole time slice, which the gauge may average away. */

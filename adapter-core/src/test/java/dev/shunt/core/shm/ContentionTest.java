@@ -40,13 +40,13 @@ class ContentionTest {
 
   @Test
   void longYieldsCountWhereTheGaugeSeesNothing() {
-    boolean forbidden = false;
-    for (int millis = 0; millis < 1_000 && !forbidden; millis += 4) {
+    boolean high = false;
+    for (int millis = 0; millis < 1_000 && !high; millis += 4) {
       contention.noteLongYield(2 * MILLI);
       now += 4 * MILLI;
-      forbidden = contention.forbidsSpinning(now);
+      high = contention.isHigh(now);
     }
-    assertThat(forbidden).isTrue();
+    assertThat(high).isTrue();
   }
 
   /** The thread queues for the given part of each millisecond that it spins. */
@@ -54,7 +54,7 @@ class ContentionTest {
     int spinning = 0;
     for (int millis = 0; millis < totalMillis; millis++) {
       now += MILLI;
-      if (!contention.forbidsSpinning(now)) {
+      if (!contention.isHigh(now)) {
         queuedNanos += queuedPart.applyAsDouble(spinning++) * MILLI;
       }
     }

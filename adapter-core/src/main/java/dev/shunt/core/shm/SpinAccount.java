@@ -1,0 +1,79 @@
+package dev.shunt.core.shm;
+
+/**
+ * Makes one waiter's spins pay for themselves. A spin that ends with bytes on the ring earns what a
+ * sleep would have cost, every spin is charged, and a waiter in debt backs off. One thread at a
+ * time may use it.
+ */
+final class SpinAccount {
+  /** About what a TCP message and the wake-up of its reader cost. */
+  private static final long SLEEP_NANOS = 25_000;
+
+  /** Taking turns must beat sleeping by a twentieth. */
+  private static final long PACE_CHARGE_NANOS = SLEEP_NANOS * 21 / 20;
+
+  /** Between slower waits, a yield could delay each message and leave their pace as it was. */
+  private static final long MAX_PACE_NANOS = 1_000_000;
+
+  private static final long TRIAL_CREDIT_NANOS = 100_000;
+
+  /** A trial may also lose one part in so many of the back-off before it. */
+  private static final int TRIAL_PART = 32;
+
+  private static final long MAX_CREDIT_NANOS = 4_000_000;
+
+  /** The most that one spin is charged, so that a lone stall does not end a run of paying ones. */
+  private static final long MAX_CHARGE_NANOS = 1_000_000;
+
+  /** The same for all who take turns, so that they come back together. */
+  private static final long TURN_BACK_OFF_NANOS = 1 << 21;
+
+  private final BackOff backOff;
+
+  private long creditNanos = TRIAL_CREDIT_NANOS;
+
+  SpinAccount(BackOff backOff) {
+    this.backOff = backOff;
+  }
+
+  /** Counts a wait, and returns whether it may spin. */
+  boolean allowsSpin() {
+    if (backOff.isActive() && backOff.countWait()) {
+      long stake = Math.min(backOff.waits() * SLEEP_NANOS / TRIAL_PART, MAX_CREDIT_NANOS / 2);
+      creditNanos = TRIAL_CREDIT_NANOS + stake;
+    }
+    return !backOff.isActive();
+  }
+
+  /** How long this waiter takes from one wait to the next when it sleeps. */
+  long paceNanos() {
+    return Math.max(SLEEP_NANOS, Math.min(backOff.paceNanos(), MAX_PACE_NANOS));
+  }
+
+  /** Settles a spin that had the processor to itself. */
+  void settle(boolean paid, long chargeNanos) {
+    if (!book(paid, chargeNanos)) {
+      backOff.begin(TRIAL_CREDIT_NANOS - creditNanos);
+    }
+  }
+
+  /**
+   * Settles a spin that let other threads run. A sleeper would have queued behind them too, so its
+   * {@code lapNanos} since the last spin count against a sleeper's pace.
+   */
+  void settleTurn(boolean paid, long burntNanos, long lapNanos) {
+    if (!book(paid, Math.max(burntNanos, lapNanos * PACE_CHARGE_NANOS / paceNanos()))) {
+      backOff.begin(TURN_BACK_OFF_NANOS);
+    }
+  }
+
+  /** Returns false if that leaves a debt. */
+  private boolean book(boolean paid, long chargeNanos) {
+    creditNanos += (paid ? SLEEP_NANOS : 0) - Math.min(chargeNanos, MAX_CHARGE_NANOS);
+    if (creditNanos >= MAX_CREDIT_NANOS) {
+      creditNanos = MAX_CREDIT_NANOS;
+      backOff.forgive();
+    }
+    return creditNanos >= 0;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.shunt.core.shm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+/** A waiter shares its processor with others, on a simulated clock. */
+class SpinAccountTest {
+  private static final long MICRO = 1_000;
+  private static final long BURNT_NANOS = 4 * MICRO;
+
+  private final SimulatedBackOff backOff = new SimulatedBackOff(0);
+  private final SpinAccount account = new SpinAccount(backOff);
+
+  @Test
+  void turnsThatBeatSleepingGoOnHoweverLongEachTakes() {
+    shareOfWaitsSpun(10_000, 600 * MICRO, 300 * MICRO);
+    assertThat(shareOfWaitsSpun(10_000, 600 * MICRO, 300 * MICRO)).isEqualTo(1);
+  }
+
+  @Test
+  void turnsThatAreSlowerThanSleepingBecomeRare() {
+    shareOfWaitsSpun(10_000, 200 * MICRO, 400 * MICRO);
+    assertThat(shareOfWaitsSpun(100_000, 200 * MICRO, 400 * MICRO)).isBetween(0.0001, 0.04);
+  }
+
+  @Test
+  void betweenSlowWaitsTurnsCannotHideTheirDelay() {
+    shareOfWaitsSpun(10_000, 10_000 * MICRO, 5_000 * MICRO);
+    assertThat(shareOfWaitsSpun(100_000, 10_000 * MICRO, 5_000 * MICRO)).isLessThan(0.04);
+  }
+
+  @Test
+  void aLoneStallDoesNotEndARunOfPayingTurns() {
+    shareOfWaitsSpun(10_000, 200 * MICRO, 50 * MICRO);
+    account.settleTurn(false, BURNT_NANOS, 1_000_000 * MICRO);
+    assertThat(account.allowsSpin()).isTrue();
+  }
+
+  private double shareOfWaitsSpun(int waits, long sleepingPace, long spinningPace) {
+    int spins = 0;
+    for (int i = 0; i < waits; i++) {
+      if (account.allowsSpin()) {
+        backOff.time += spinningPace;
+        account.settleTurn(true, BURNT_NANOS, spinningPace);
+        spins++;
+      } else {
+        backOff.time += sleepingPace;
+      }
+    }
+    return (double) spins / waits;
+  }
+}
