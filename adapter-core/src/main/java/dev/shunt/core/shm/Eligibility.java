@@ -15,6 +15,7 @@ final class Eligibility {
 
   private boolean asked;
   private long firstAsked;
+  private @Nullable TcpReason obstacle;
 
   Eligibility(Host host, PortTranslation translation, TcpSocket socket) {
     this.host = host;
@@ -33,16 +34,25 @@ final class Eligibility {
     return Endpoints.needScope(socket) ? TcpReason.AMBIGUOUS_ADDRESS : null;
   }
 
-  /** Null if it may, and {@link TcpReason#NOT_BUSY} if it should ask again later. */
-  @Nullable TcpReason obstacle() throws IOException {
+  /** Returns false if that cannot be told yet. */
+  boolean examine() throws IOException {
     if (!asked) {
       asked = true;
       firstAsked = System.nanoTime();
       TcpReason plain = plainObstacle();
-      if (plain != null || !host.supportsRing()) {
-        return plain != null ? plain : TcpReason.UNSUPPORTED_JVM;
-      }
+      obstacle = plain == null && !host.supportsRing() ? TcpReason.UNSUPPORTED_JVM : plain;
     }
-    return translation.obstacleTo(socket, firstAsked);
+    if (obstacle == null) {
+      if (!translation.catchUpWith(firstAsked)) {
+        return false;
+      }
+      obstacle = translation.mayAffect(socket) ? TcpReason.AMBIGUOUS_ADDRESS : null;
+    }
+    return true;
+  }
+
+  /** What {@link #examine} found; null if it may. */
+  @Nullable TcpReason obstacle() {
+    return obstacle;
   }
 }

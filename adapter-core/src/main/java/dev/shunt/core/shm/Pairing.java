@@ -146,11 +146,12 @@ final class Pairing {
   }
 
   private void meet() throws IOException {
+    if (!eligibility.examine()) {
+      return;
+    }
     TcpReason obstacle = eligibility.obstacle();
     if (obstacle != null) {
-      if (obstacle != TcpReason.NOT_BUSY) {
-        stayOnTcp(obstacle);
-      }
+      stayOnTcp(obstacle);
       return;
     }
     reason = TcpReason.NO_ANSWER;
@@ -272,8 +273,8 @@ final class Pairing {
         return;
       }
     }
-    connection.outbound.attach(pending.ring(true, ringBytes));
-    connection.door.attach(pending.ring(false, ringBytes));
+    connection.outbound.attach(pending.ring(true, ringBytes).mapPages());
+    connection.door.attach(pending.ring(false, ringBytes).mapPages());
     // The joiner has unlinked it.
     posting = null;
     reason = null;

@@ -13,7 +13,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.StringTokenizer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Notices where NAT is at work within this host. There two sockets with mirrored endpoints need not
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * Its real peer then mirrors no socket in the kernel's table, and that is what this looks for.
  */
 final class PortTranslation {
-
   /** Reading the table takes milliseconds, so it gets one part in so many of the time. */
   private static final int TIME_PART = 50;
 
@@ -46,33 +44,40 @@ final class PortTranslation {
   }
 
   /**
-   * Answers as {@link Eligibility#obstacle} does, for a socket connected by {@code connectedBy}.
+   * Makes sure that the table is newer than a connection made by {@code connectedBy}. Returns false
+   * if it is too soon to read it again.
    */
-  synchronized @Nullable TcpReason obstacleTo(TcpSocket socket, long connectedBy)
-      throws IOException {
-    if (lastRead - connectedBy <= 0) {
-      long now = System.nanoTime();
-      if (patient && now - nextRead < 0) {
-        return TcpReason.NOT_BUSY;
-      }
-      if (!tracksConnections()) {
-        return null;
-      }
-      unmirrored = findUnmirrored();
-      if (!unmirrored.isEmpty()) {
-        // The table changes while it is read, so one look may miss a socket's mirror.
-        unmirrored.retainAll(findUnmirrored());
-      }
-      lastRead = now;
-      nextRead = now + TIME_PART * (System.nanoTime() - now);
+  synchronized boolean catchUpWith(long connectedBy) throws IOException {
+    if (lastRead - connectedBy > 0) {
+      return true;
     }
+    long now = System.nanoTime();
+    if (patient && now - nextRead < 0) {
+      return false;
+    }
+    if (!tracksConnections()) {
+      unmirrored = Set.of();
+      return true;
+    }
+    unmirrored = findUnmirrored();
+    if (!unmirrored.isEmpty()) {
+      // The table changes while it is read, so one look may miss a socket's mirror.
+      unmirrored.retainAll(findUnmirrored());
+    }
+    lastRead = now;
+    nextRead = now + TIME_PART * (System.nanoTime() - now);
+    return true;
+  }
+
+  /** Valid once the table has caught up with the socket. */
+  synchronized boolean mayAffect(TcpSocket socket) {
     for (String sockets : unmirrored) {
       if (sockets.startsWith(prefix(socket.local(), socket.peer()))
           || sockets.startsWith(prefix(socket.peer(), socket.local()))) {
-        return TcpReason.AMBIGUOUS_ADDRESS;
+        return true;
       }
     }
-    return null;
+    return false;
   }
 
   /** NAT needs connection tracking. */

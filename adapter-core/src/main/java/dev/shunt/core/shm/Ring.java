@@ -21,6 +21,8 @@ final class Ring {
   // The reader's line, which the writer loads only when it runs out of room.
   private static final int HEAD = 128;
 
+  private static final int PAGE_SIZE = 4096;
+
   final int capacity;
 
   private final Memory memory;
@@ -40,6 +42,14 @@ final class Ring {
     publishTcpCount(0);
     setMark(0);
     publishHead(0);
+  }
+
+  /** A read maps many pages in one fault, where the writes of a first lap would fault on each. */
+  Ring mapPages() {
+    for (int offset = 0; offset < capacity; offset += PAGE_SIZE) {
+      memory.getLongVolatile(data + offset);
+    }
+    return this;
   }
 
   long gate() {

@@ -37,26 +37,34 @@ class PortTranslationTest {
   void onlyThePortWithAnUnmirroredSocketIsRefused() throws IOException {
     PortTranslation translation = translation("2", false);
 
-    assertThat(ask(translation, 6000, 8080)).isNull();
-    assertThat(ask(translation, 6000, 9090)).isEqualTo(TcpReason.AMBIGUOUS_ADDRESS);
-    assertThat(ask(translation, 9090, 6000)).isEqualTo(TcpReason.AMBIGUOUS_ADDRESS);
+    assertThat(mayAffect(translation, 6000, 8080)).isFalse();
+    assertThat(mayAffect(translation, 6000, 9090)).isTrue();
+    assertThat(mayAffect(translation, 9090, 6000)).isTrue();
   }
 
   @Test
   void withoutConnectionTrackingThereIsNoNat() throws IOException {
-    assertThat(ask(translation("0", false), 6000, 9090)).isNull();
+    assertThat(mayAffect(translation("0", false), 6000, 9090)).isFalse();
   }
 
   @Test
   void aTableServesTheConnectionsThatAreOlderThanIt() throws IOException {
     PortTranslation translation = translation("2", true);
     long connectedBy = System.nanoTime();
-    translation.obstacleTo(socket(6000, 8080), connectedBy);
+    assertThat(translation.catchUpWith(connectedBy)).isTrue();
     Files.delete(proc.resolve("self/net/tcp"));
 
-    assertThat(translation.obstacleTo(socket(6000, 9090), connectedBy))
-        .isEqualTo(TcpReason.AMBIGUOUS_ADDRESS);
-    assertThat(ask(translation, 6000, 9090)).isIn(null, TcpReason.NOT_BUSY);
+    assertThat(translation.catchUpWith(connectedBy)).isTrue();
+    assertThat(translation.mayAffect(socket(6000, 9090))).isTrue();
+  }
+
+  @Test
+  void aNewerConnectionGetsANewerTable() throws IOException {
+    PortTranslation translation = translation("2", false);
+    assertThat(mayAffect(translation, 6000, 9090)).isTrue();
+    Files.delete(proc.resolve("self/net/tcp"));
+
+    assertThat(mayAffect(translation, 6000, 9090)).isFalse();
   }
 
   private PortTranslation translation(String tracked, boolean patient) throws IOException {
@@ -68,9 +76,10 @@ class PortTranslationTest {
     return new PortTranslation(proc.toString(), patient);
   }
 
-  private static TcpReason ask(PortTranslation translation, int local, int peer)
+  private static boolean mayAffect(PortTranslation translation, int local, int peer)
       throws IOException {
-    return translation.obstacleTo(socket(local, peer), System.nanoTime());
+    assertThat(translation.catchUpWith(System.nanoTime())).isTrue();
+    return translation.mayAffect(socket(local, peer));
   }
 
   private static TcpSocket socket(int localPort, int peerPort) {
