@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** All variants of one workload. The field names are those of the JSON output. */
@@ -43,29 +44,39 @@ record Comparison(String workload, int size, String figure, List<Summary> varian
 
   static Comparison of(Workload workload, int size, Map<Variant, List<Round>> rounds) {
     Figure figure = workload.figure();
-    List<Round> plain = rounds.get(Variant.TCP);
-    double baseline = plain == null ? 0 : figure.of(combine(measurements(plain)));
-    double neighbourBaseline = plain == null ? 0 : median(plain, Round::neighbourRate);
+    List<Round> plain = rounds.getOrDefault(Variant.TCP, List.of());
     List<Summary> summaries = new ArrayList<>();
     rounds.forEach(
         (variant, own) -> {
           Measurement overall = combine(measurements(own));
           Traffic traffic = own.stream().map(Round::traffic).reduce(Traffic.NONE, Traffic::plus);
-          Double ratio =
-              baseline > 0 && figure.of(overall) > 0 ? baseline / figure.of(overall) : null;
-          double neighbourRate = median(own, Round::neighbourRate);
           summaries.add(
               new Summary(
                   variant.toString(),
                   overall,
-                  ratio,
+                  ratio(workload, plain, own, round -> figure.of(round.measurement())),
                   traffic.ringShare(),
                   traffic.reasons(),
                   measurements(own),
-                  workload.neighbourThreads() > 0 ? neighbourRate : null,
-                  neighbourBaseline > 0 ? neighbourRate / neighbourBaseline : null));
+                  workload.neighbourThreads() > 0 ? median(own, Round::neighbourRate) : null,
+                  ratio(workload, own, plain, Round::neighbourRate)));
         });
     return new Comparison(workload.toString(), size, figure.toString(), summaries);
+  }
+
+  /** Rounds taken in turns shared the machine's mood, so each is compared with its partner. */
+  private static @Nullable Double ratio(
+      Workload workload, List<Round> above, List<Round> below, ToDoubleFunction<Round> field) {
+    if (above.isEmpty() || below.isEmpty()) {
+      return null;
+    }
+    double ratio =
+        workload.turnMillis() > 0
+            ? median(
+                IntStream.range(0, above.size()).boxed().toList(),
+                i -> field.applyAsDouble(above.get(i)) / field.applyAsDouble(below.get(i)))
+            : median(above, field) / median(below, field);
+    return ratio > 0 && Double.isFinite(ratio) ? ratio : null;
   }
 
   private static List<Measurement> measurements(List<Round> rounds) {

@@ -31,7 +31,13 @@ record Verdict(
     Summary subject = goal.subject().in(results);
     double ours = value(goal.ratio(), figure, subject);
     double theirs = value(goal.ratio(), figure, goal.reference().in(results));
-    double ratio = goal.ratio() == Ratio.GAIN ? theirs / ours : ours / theirs;
+    double ratio =
+        switch (goal.ratio()) {
+          case GAIN -> Objects.requireNonNullElse(subject.ratio(), Double.NaN);
+          case CPU -> 1 / Objects.requireNonNullElse(subject.ratio(), Double.NaN);
+          case NEIGHBOUR -> Objects.requireNonNullElse(subject.neighbourRatio(), Double.NaN);
+          case TO_AERON, TO_ALONE, TAIL -> ours / theirs;
+        };
     if (!Double.isFinite(ratio)) {
       return unmeasured(goal, "too short to measure");
     }
@@ -76,11 +82,10 @@ record Verdict(
 
   private static double value(Ratio ratio, Figure figure, Summary summary) {
     return switch (ratio) {
-      case GAIN -> figure.of(summary.overall());
+      case GAIN, CPU -> figure.of(summary.overall());
       case NEIGHBOUR -> Objects.requireNonNullElse(summary.neighbourRate(), 0.0);
       case TO_AERON, TO_ALONE -> summary.overall().medianNanos();
       case TAIL -> summary.overall().p99Nanos();
-      case CPU -> summary.overall().cpuNanos();
     };
   }
 

@@ -48,6 +48,21 @@ class ComparisonTest {
   }
 
   @Test
+  void roundsTakenInTurnsAreComparedWithTheirPartners() throws IOException {
+    Map<Variant, List<Round>> rounds = new EnumMap<>(Variant.class);
+    rounds.put(Variant.TCP, List.of(withMean(100), withMean(200), withMean(400)));
+    rounds.put(Variant.ADAPTER, List.of(withMean(100), withMean(400), withMean(400)));
+    assertThat(Comparison.of(workload("connect"), 64, rounds).of(Variant.ADAPTER).ratio())
+        .isEqualTo(1);
+    assertThat(Comparison.of(workload("quota"), 64, rounds).of(Variant.ADAPTER).ratio())
+        .isEqualTo(0.5);
+  }
+
+  private static Round withMean(double mean) {
+    return new Round(new Measurement(10, 0, mean, 0, 0, 0, 0, 0), Traffic.NONE, 0);
+  }
+
+  @Test
   void theRowShowsTheRingsShareOfAllRounds() throws IOException {
     assertThat(
             Table.row(workload("blocking"), 64, adapter(workload("blocking")))

@@ -24,7 +24,7 @@ class VerdictTest {
     "blocking,    TO_AERON,  1.5,  1.5,   met",
     "selector,    TO_AERON,  1.5,  2.25,  missed",
     "blocking,    TAIL,      0.1,  0.101, missed",
-    "blocking,    CPU,       1.1,  1.2,   missed",
+    "paced,       CPU,       1.1,  1.25,  missed",
     "crowd-1000,  TO_ALONE,  2,    2,     met",
     "neighbour-1, GAIN,      0.95, 0.949, missed",
     "neighbour-1, NEIGHBOUR, 0.95, 0.5,   missed"
@@ -34,7 +34,7 @@ class VerdictTest {
     Catalogue catalogue = new Catalogue(Path.of("none"));
     List<Round> tcp = rounds(9000, 9499, 10_000, 100, 800);
     Map<String, Comparison> results = new HashMap<>();
-    Map.of("blocking", 300, "selector", 450, "crowd-1000", 900, "neighbour-1", 300)
+    Map.of("blocking", 300, "selector", 450, "crowd-1000", 900, "neighbour-1", 300, "paced", 300)
         .forEach(
             (workload, median) ->
                 results.put(
@@ -44,7 +44,7 @@ class VerdictTest {
                         64,
                         Map.of(
                             Variant.TCP, tcp,
-                            Variant.ADAPTER, rounds(median, 10_000, 1001, 120, 400),
+                            Variant.ADAPTER, rounds(median, 10_000, 1001, 125, 400),
                             Variant.AERON, rounds(200, 0, 0, 0, 0)))));
     Verdict verdict =
         Verdict.of(new Goal(name, "", ratio, bound), catalogue.named(name).figure(), results);
