@@ -285,6 +285,15 @@ final class Interposer extends ShuntJdk {
     return result;
   }
 
+  /** The JDK asks just after {@link #establish} has, and each answer takes two system calls. */
+  @Override
+  public InetSocketAddress localAddress(FileDescriptor fd) throws IOException {
+    TcpSocket socket = descriptors.find(fd);
+    return socket != null && socket.isEstablished() && !socket.isAdopted()
+        ? socket.local()
+        : super.localAddress(fd);
+  }
+
   @Override
   public void configureBlocking(FileDescriptor fd, boolean blocking) throws IOException {
     TcpSocket socket = descriptors.find(fd);
@@ -355,7 +364,7 @@ final class Interposer extends ShuntJdk {
 
   private void establish(TcpSocket socket) {
     try {
-      socket.setLocal(localAddress(socket.descriptor));
+      socket.setLocal(super.localAddress(socket.descriptor));
     } catch (IOException closedMeanwhile) {
       // The JDK asks next, and deals with it.
       return;

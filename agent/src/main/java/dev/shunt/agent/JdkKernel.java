@@ -35,7 +35,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   public void bind(TcpSocket socket, ProtocolFamily family, InetSocketAddress address)
       throws IOException {
     jdk.bind(family, socket.descriptor, address.getAddress(), address.getPort());
-    socket.setLocal(ShuntJdk.localAddress(socket.descriptor));
+    socket.setLocal(jdk.localAddress(socket.descriptor));
   }
 
   @Override

@@ -79,7 +79,7 @@ final class RunningJvm {
     FileDescriptor fd = Descriptors.withNumber(number);
     TcpSocket socket = new TcpSocket(fd, number, host.memory());
     socket.markAdopted();
-    socket.setLocal(ShuntJdk.localAddress(fd));
+    socket.setLocal(new ShuntJdk().localAddress(fd));
     String flags = Proc.read("/proc/self/fdinfo/" + number).split("flags:\\s*|\n", -1)[2];
     socket.setBlocking((Integer.parseInt(flags, 8) & O_NONBLOCK) == 0);
     if (host.kernel().isConnected(socket)) {

@@ -26,6 +26,10 @@ public final class ShuntBridge {
   /** Set once, when every class that was already loaded has been rewritten. */
   private static ShuntJdk hooks = new ShuntJdk();
 
+  // Of two fields of a channel. Looked up late, so that its class is not loaded for this.
+  private static volatile long readLockOffset;
+  private static volatile long writeLockOffset;
+
   private ShuntBridge() {}
 
   public static void install(ShuntJdk agent) {
@@ -76,6 +80,10 @@ public final class ShuntBridge {
   static int accept(FileDescriptor fd, FileDescriptor accepted, InetSocketAddress[] peer)
       throws IOException {
     return hooks.accept(fd, accepted, peer);
+  }
+
+  static InetSocketAddress localAddress(FileDescriptor fd) throws IOException {
+    return hooks.localAddress(fd);
   }
 
   static boolean isHooked(NativeDispatcher dispatcher) {
@@ -221,16 +229,17 @@ public final class ShuntBridge {
    * first.
    */
   static void kill(SocketChannelImpl channel) {
-    passThrough(channel, "readLock");
-    passThrough(channel, "writeLock");
+    Unsafe unsafe = Unsafe.getUnsafe();
+    if (writeLockOffset == 0) {
+      readLockOffset = unsafe.objectFieldOffset(SocketChannelImpl.class, "readLock");
+      writeLockOffset = unsafe.objectFieldOffset(SocketChannelImpl.class, "writeLock");
+    }
+    passThrough((Lock) unsafe.getReference(channel, readLockOffset));
+    passThrough((Lock) unsafe.getReference(channel, writeLockOffset));
   }
 
   @SuppressWarnings("LockNotBeforeTry")
-  private static void passThrough(SocketChannelImpl channel, String field) {
-    Unsafe unsafe = Unsafe.getUnsafe();
-    Lock lock =
-        (Lock)
-            unsafe.getReference(channel, unsafe.objectFieldOffset(SocketChannelImpl.class, field));
+  private static void passThrough(Lock lock) {
     lock.lock();
     lock.unlock();
   }

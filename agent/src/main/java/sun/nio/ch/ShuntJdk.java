@@ -92,6 +92,10 @@ public class ShuntJdk {
     return Net.accept(fd, accepted, peer);
   }
 
+  public InetSocketAddress localAddress(FileDescriptor fd) throws IOException {
+    return Net.localAddress(fd);
+  }
+
   @DontInline
   public int read(FileDescriptor fd, long address, int length) throws IOException {
     return unhooked().read(fd, address, length);
@@ -190,10 +194,6 @@ public class ShuntJdk {
 
   public static ProtocolFamily anyFamily() {
     return Net.UNSPEC;
-  }
-
-  public static InetSocketAddress localAddress(FileDescriptor fd) throws IOException {
-    return Net.localAddress(fd);
   }
 
   public static InetSocketAddress remoteAddress(FileDescriptor fd) throws IOException {

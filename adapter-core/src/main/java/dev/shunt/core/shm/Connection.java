@@ -25,7 +25,6 @@ final class Connection {
 
   private final Kernel kernel;
   private final TcpSocket socket;
-
   private final Spinner readSpinner;
 
   private int tcpWritesInARow;
@@ -38,7 +37,6 @@ final class Connection {
       BusyMeter meter,
       TcpSocket socket) {
     this.meter = meter;
-
     this.kernel = host.kernel();
     this.socket = socket;
     this.readSpinner = new Spinner(host.options(), contention);
@@ -75,6 +73,10 @@ final class Connection {
         }
       }
     }
+  }
+
+  void addTo(Totals totals) {
+    status.addTo(totals, pairing.hasPaired());
   }
 
   /** Comes before the kernel's socket closes. Threads may still be in calls, and it may repeat. */

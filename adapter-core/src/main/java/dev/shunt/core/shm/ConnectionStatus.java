@@ -3,6 +3,7 @@ package dev.shunt.core.shm;
 import dev.shunt.core.Log;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Text;
+import dev.shunt.core.shm.StatusBoard.Slot;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code shunt stat}, JMX and the log are told of one connection. */
@@ -12,7 +13,7 @@ final class ConnectionStatus {
   private final Doorkeeper door;
   private final Outbound outbound;
 
-  private volatile long slot = StatusBoard.NO_SLOT;
+  private volatile @Nullable Slot slot;
   private boolean reported;
   private boolean counted;
 
@@ -27,40 +28,46 @@ final class ConnectionStatus {
     slot = board.list(socket, reason);
   }
 
+  /** Only the thread that closes the descriptor calls. */
   void unlist() {
-    long listed = slot;
-    slot = StatusBoard.NO_SLOT;
-    board.unlist(listed);
+    Slot listed = slot;
+    if (listed != null) {
+      slot = null;
+      board.unlist(listed);
+    }
   }
 
   void showReason(@Nullable TcpReason reason) {
-    board.showReason(slot, reason);
+    Slot listed = slot;
+    if (listed != null) {
+      board.showReason(listed, reason);
+    }
   }
 
   void showReceived() {
-    long listed = slot;
-    board.show(listed, StatusLayout.RECEIVED_RING, door.head);
-    board.show(listed, StatusLayout.RECEIVED_TCP, door.tcpBytes());
+    Slot listed = slot;
+    if (listed != null) {
+      board.showReceived(listed, door.head, door.tcpBytes());
+    }
   }
 
   void showSent() {
-    long listed = slot;
-    board.show(listed, StatusLayout.SENT_RING, outbound.ringBytes());
-    board.show(listed, StatusLayout.SENT_TCP, outbound.tcpBytes());
+    Slot listed = slot;
+    if (listed != null) {
+      board.showSent(listed, outbound.ringBytes(), outbound.tcpBytes());
+    }
   }
 
-  Totals totals(boolean paired) {
-    Totals totals = new Totals();
+  void addTo(Totals totals, boolean paired) {
     if (counted) {
-      return totals;
+      return;
     }
-    totals.connections = socket.isEstablished() ? 1 : 0;
-    totals.pairedConnections = paired ? 1 : 0;
-    totals.sentRing = outbound.ringBytes();
-    totals.sentTcp = outbound.tcpBytes();
-    totals.receivedRing = door.head;
-    totals.receivedTcp = door.tcpBytes();
-    return totals;
+    totals.connections += socket.isEstablished() ? 1 : 0;
+    totals.pairedConnections += paired ? 1 : 0;
+    totals.sentRing += outbound.ringBytes();
+    totals.sentTcp += outbound.tcpBytes();
+    totals.receivedRing += door.head;
+    totals.receivedTcp += door.tcpBytes();
   }
 
   /** From now on the process's totals hold this connection's. Under their monitor. */

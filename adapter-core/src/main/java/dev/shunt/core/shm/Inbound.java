@@ -26,7 +26,6 @@ final class Inbound {
   private final TcpSocket socket;
   private final Doorkeeper door;
   private final Spinner spinner;
-
   private final Pacer pacer = new Pacer();
 
   /** Ring bytes that the last look found and left. They come next, whatever the gate does. */

@@ -41,7 +41,7 @@ public final class SharedMemoryLayer extends Layer {
     synchronized (closed) {
       totals.add(closed);
       for (TcpSocket socket : host.sockets().snapshot()) {
-        totals.add(totalsOf(Connection.of(socket)));
+        Connection.of(socket).addTo(totals);
       }
     }
     return totals;
@@ -165,7 +165,7 @@ public final class SharedMemoryLayer extends Layer {
       connection.release();
       report(connection);
       synchronized (closed) {
-        closed.add(totalsOf(connection));
+        connection.addTo(closed);
         connection.status.markCounted();
       }
     } finally {
@@ -208,10 +208,6 @@ public final class SharedMemoryLayer extends Layer {
     if (host.log().isEnabled(Log.Level.INFO)) {
       connection.status.reportOnce(host.log(), connection.pairing.reason());
     }
-  }
-
-  private static Totals totalsOf(Connection connection) {
-    return connection.status.totals(connection.pairing.hasPaired());
   }
 
   private GateSelector gateSelector(Selection selection) {

@@ -15,9 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +26,16 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("EnumOrdinal") // The layout fixes the order.
 final class StatusBoard {
-  /** The slot of a connection that is not listed. */
-  static final long NO_SLOT = 0;
+  /** The room for one connection in one file. */
+  static final class Slot {
+    private final long address;
+    private final @Nullable RandomAccessFile file;
+
+    private Slot(long address, @Nullable RandomAccessFile file) {
+      this.address = address;
+      this.file = file;
+    }
+  }
 
   private static final int PAGE = 4096;
   private static final int MAX_GROWTH = 256 << 10;
@@ -43,10 +49,8 @@ final class StatusBoard {
   private final Host host;
   private final Memory memory;
   private final MeetingPlace place;
-  private final Deque<Long> freeSlots = new ArrayDeque<>();
-
-  /** Those of the present file. */
-  private final Set<Long> takenSlots = new HashSet<>();
+  private final Deque<Slot> freeSlots = new ArrayDeque<>();
+  private final EndpointsText endpoints = new EndpointsText();
 
   /** A mapping lasts only while it is reachable. */
   private final List<Memory.Region> regions = new ArrayList<>();
@@ -65,40 +69,42 @@ final class StatusBoard {
     this.place = place;
   }
 
-  /** Returns the connection's slot, or {@link #NO_SLOT}. */
-  synchronized long list(TcpSocket socket, TcpReason reason) {
+  /** Returns the connection's slot, or null if it cannot be listed. */
+  synchronized @Nullable Slot list(TcpSocket socket, TcpReason reason) {
     if (!open() || (freeSlots.isEmpty() && !grow())) {
-      return NO_SLOT;
+      return null;
     }
-    long slot = freeSlots.pop();
-    takenSlots.add(slot);
-    memory.putLong(slot + StatusLayout.SENT_RING, 0);
-    memory.putLong(slot + StatusLayout.SENT_TCP, 0);
-    memory.putLong(slot + StatusLayout.RECEIVED_RING, 0);
-    memory.putLong(slot + StatusLayout.RECEIVED_TCP, 0);
+    Slot slot = freeSlots.pop();
+    showSent(slot, 0, 0);
+    showReceived(slot, 0, 0);
     showReason(slot, reason);
-    String endpoints = Text.endpoint(socket.local()) + " " + Text.endpoint(socket.peer());
-    putText(slot + StatusLayout.ENDPOINTS, StatusLayout.ENDPOINTS_ROOM, endpoints);
-    memory.putLongRelease(slot + StatusLayout.NUMBER, ++lastNumber);
+    int length = endpoints.spell(socket.local(), socket.peer());
+    putText(slot.address + StatusLayout.ENDPOINTS, endpoints.bytes, length);
+    memory.putLongRelease(slot.address + StatusLayout.NUMBER, ++lastNumber);
     return slot;
   }
 
-  synchronized void unlist(long slot) {
-    if (takenSlots.remove(slot)) {
-      memory.putLongRelease(slot + StatusLayout.NUMBER, 0);
+  /** Called once for each slot that was listed. */
+  synchronized void unlist(Slot slot) {
+    if (slot.file == file) {
+      memory.putLongRelease(slot.address + StatusLayout.NUMBER, 0);
       freeSlots.push(slot);
     }
   }
 
   /** A null reason means paired. */
-  void showReason(long slot, @Nullable TcpReason reason) {
-    show(slot, StatusLayout.REASON, reason == null ? 0 : 1 + reason.ordinal());
+  void showReason(Slot slot, @Nullable TcpReason reason) {
+    memory.putLong(slot.address + StatusLayout.REASON, reason == null ? 0 : 1 + reason.ordinal());
   }
 
-  void show(long slot, int field, long value) {
-    if (slot != NO_SLOT) {
-      memory.putLong(slot + field, value);
-    }
+  void showSent(Slot slot, long ringBytes, long tcpBytes) {
+    memory.putLong(slot.address + StatusLayout.SENT_RING, ringBytes);
+    memory.putLong(slot.address + StatusLayout.SENT_TCP, tcpBytes);
+  }
+
+  void showReceived(Slot slot, long ringBytes, long tcpBytes) {
+    memory.putLong(slot.address + StatusLayout.RECEIVED_RING, ringBytes);
+    memory.putLong(slot.address + StatusLayout.RECEIVED_TCP, tcpBytes);
   }
 
   /** Lists the process, even though it has no connection. Returns whether that worked. */
@@ -127,7 +133,6 @@ final class StatusBoard {
         file = present;
         size = 0;
         freeSlots.clear();
-        takenSlots.clear();
       }
     } catch (IOException | RuntimeException trouble) {
       fail(trouble);
@@ -169,7 +174,7 @@ final class StatusBoard {
       memory.putLongRelease(start + StatusLayout.MAGIC, StatusLayout.MAGIC_VALUE);
     }
     for (long offset = size == 0 ? HEADER_SIZE : 0; offset < length; offset += SLOT_SIZE) {
-      freeSlots.add(start + offset);
+      freeSlots.add(new Slot(start + offset, file));
     }
     regions.add(region);
     size += length;
@@ -177,7 +182,10 @@ final class StatusBoard {
 
   private void putText(long address, int room, String text) {
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-    int length = Math.min(bytes.length, room - Long.BYTES);
+    putText(address, bytes, Math.min(bytes.length, room - Long.BYTES));
+  }
+
+  private void putText(long address, byte[] bytes, int length) {
     memory.putLong(address, length);
     memory.copyFromArray(bytes, 0, address + Long.BYTES, length);
   }

@@ -74,6 +74,10 @@ final class Hooks {
       add(parker, waits, jdk < 21 ? "Net.poll" : "Net.poll Poller.poll");
     }
 
+    Hook localAddress = redirect(NET, "localAddress", "(" + FD + ")Ljava/net/InetSocketAddress;");
+    add("NioSocketImpl", List.of(localAddress), "");
+    add("SocketChannelImpl", List.of(localAddress), "");
+
     Hook channelMode = Hook.notify("implConfigureBlocking", "(Z)V", "(L" + CH + "SelChImpl;Z)V");
     add("SocketChannelImpl", List.of(channelMode), "");
     if (jdk < 25) {
