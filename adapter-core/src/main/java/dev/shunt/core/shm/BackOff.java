@@ -9,6 +9,9 @@ class BackOff {
   private static final long MAX_NANOS = 1L << 30;
   private static final int WAITS_PER_CLOCK_READ = 16;
 
+  /** Each round of {@link #MAX_NANOS} begins with this much time for samples. */
+  private static final long SAMPLE_NANOS = MAX_NANOS / 32;
+
   /** The pace is a mean over about so many clock reads. */
   private static final int PACE_SAMPLES = 16;
 
@@ -32,10 +35,24 @@ class BackOff {
     // All processes share the clock. Ending at a round time, they try again together, which pays
     // where one waiter alone would gain nothing.
     long round = Long.highestOneBit(Math.min(nanos << doublings, MAX_NANOS));
-    halfTime = now + round / 2;
-    resumeTime = (halfTime + round) & -round;
-    leastWaits = 1 << doublings;
+    long half = now + round / 2;
+    activate(now, half, (half + round) & -round, 1 << doublings);
     doublings = Math.min(doublings + 1, MAX_DOUBLINGS);
+  }
+
+  /** Backs off only to learn the pace, if this is the time at which all waiters may. */
+  void sampleIfDue() {
+    long now = now();
+    long end = (now & -MAX_NANOS) + SAMPLE_NANOS;
+    if (end - now >= SAMPLE_NANOS / 2) {
+      activate(now, end, end, WAITS_PER_CLOCK_READ);
+    }
+  }
+
+  private void activate(long now, long halfTime, long resumeTime, int leastWaits) {
+    this.halfTime = halfTime;
+    this.resumeTime = resumeTime;
+    this.leastWaits = leastWaits;
     waits = 0;
     blockStart = now;
     encouraged = false;

@@ -24,8 +24,8 @@ final class Contention {
 
   private static final long MAX_DEBT_NANOS = 2 * TOLERATED_BURST_NANOS;
 
-  /** A rest is so many times the queueing that caused it, and doubles while every try fails. */
-  private static final int REST_FACTOR = 32;
+  /** A first rest is so many times the queueing that caused it. It doubles while tries fail. */
+  private static final int REST_FACTOR = 8;
 
   /** The most that one yield counts, since a stopped process says nothing about its neighbours. */
   private static final long TIME_SLICE_NANOS = 5_000_000;
@@ -61,7 +61,8 @@ final class Contention {
 
   private synchronized void closeWindow(long now) {
     long queued = Math.max(gauge.takeQueuedNanos(), yieldedNanos.getAndSet(0));
-    long excess = queued - (now - windowStart) / TOLERATED_PART;
+    long windowNanos = now - windowStart;
+    long excess = queued - windowNanos / TOLERATED_PART;
     windowStart = now;
     if (resting && excess <= 0) {
       // That proves nothing, as it may be the rest that made it quiet. Try again.
@@ -70,9 +71,11 @@ final class Contention {
     }
     debtNanos = Math.max(0, Math.min(debtNanos + excess, MAX_DEBT_NANOS));
     resting = excess > 0 && debtNanos > TOLERATED_BURST_NANOS;
-    restNanos =
-        resting ? Math.min(MAX_REST_NANOS, Math.max(REST_FACTOR * queued, 2 * restNanos)) : 0;
-    if (resting) {
+    if (!resting) {
+      // Gradually, since a quota leaves quiet windows between its bursts.
+      restNanos = Math.max(0, restNanos - windowNanos);
+    } else {
+      restNanos = Math.min(MAX_REST_NANOS, Math.max(REST_FACTOR * queued, 2 * restNanos));
       windowEnd.set(now + restNanos);
     }
   }

@@ -203,7 +203,7 @@ final class Outbound {
       return true;
     }
     // However long spin is: the kernel would take these bytes without the reader's help.
-    if (!spinner.begin(UNREAD_NANOS, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
+    if (!spinner.beginForRoom(UNREAD_NANOS, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
       return false;
     }
     int wanted = Math.max(length, Math.min(ROOM_WORTH_WAITING_FOR, ring.capacity / 2));

@@ -20,17 +20,27 @@ final class SpinAccount {
   /** A trial may also lose one part in so many of the back-off before it. */
   private static final int TRIAL_PART = 32;
 
-  private static final long MAX_CREDIT_NANOS = 4_000_000;
+  /** Enough to outlast a few compilations, which a trial sets off by running cold code. */
+  private static final long MAX_STAKE_NANOS = 16_000_000;
 
-  /** The most that one spin is charged, so that a lone stall does not end a run of paying ones. */
-  private static final long MAX_CHARGE_NANOS = 1_000_000;
+  /**
+   * Savings carry a waiter through a collection or a stolen vCPU, but not through a long change.
+   */
+  private static final long MAX_CREDIT_NANOS = 2 * MAX_STAKE_NANOS;
+
+  /** About a time slice. A longer stall would have hit a sleeper too. */
+  private static final long MAX_CHARGE_NANOS = 4_000_000;
 
   /** The same for all who take turns, so that they come back together. */
   private static final long TURN_BACK_OFF_NANOS = 1 << 21;
 
+  /** A pace is measured anew once it has excused this much delay: cold code may have set it. */
+  private static final long MAX_EXCUSED_NANOS = 100_000_000;
+
   private final BackOff backOff;
 
   private long creditNanos = TRIAL_CREDIT_NANOS;
+  private long excusedNanos;
 
   SpinAccount(BackOff backOff) {
     this.backOff = backOff;
@@ -39,8 +49,9 @@ final class SpinAccount {
   /** Counts a wait, and returns whether it may spin. */
   boolean allowsSpin() {
     if (backOff.isActive() && backOff.countWait()) {
-      long stake = Math.min(backOff.waits() * SLEEP_NANOS / TRIAL_PART, MAX_CREDIT_NANOS / 2);
-      creditNanos = TRIAL_CREDIT_NANOS + stake;
+      long stake = Math.min(backOff.waits() * SLEEP_NANOS / TRIAL_PART, MAX_STAKE_NANOS);
+      creditNanos = Math.max(creditNanos, TRIAL_CREDIT_NANOS + stake);
+      excusedNanos = 0;
     }
     return !backOff.isActive();
   }
@@ -61,9 +72,13 @@ final class SpinAccount {
    * Settles a spin that let other threads run. A sleeper would have queued behind them too, so its
    * {@code lapNanos} since the last spin count against a sleeper's pace.
    */
-  void settleTurn(boolean paid, long burntNanos, long lapNanos) {
-    if (!book(paid, Math.max(burntNanos, lapNanos * PACE_CHARGE_NANOS / paceNanos()))) {
+  void settleTurn(boolean paid, long burntNanos, long elapsedNanos, long lapNanos) {
+    long delayNanos = Math.min(elapsedNanos, lapNanos * PACE_CHARGE_NANOS / paceNanos());
+    excusedNanos += elapsedNanos - delayNanos;
+    if (!book(paid, Math.max(burntNanos, delayNanos))) {
       backOff.begin(TURN_BACK_OFF_NANOS);
+    } else if (excusedNanos > MAX_EXCUSED_NANOS) {
+      backOff.sampleIfDue();
     }
   }
 

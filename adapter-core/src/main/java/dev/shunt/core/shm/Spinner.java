@@ -56,11 +56,23 @@ final class Spinner {
 
   /** Begins a spin of at most {@code maxNanos}, unless this wait should go straight to sleep. */
   boolean begin(long maxNanos) {
-    return begin(maxNanos, 0);
+    if (!start(maxNanos, 0)) {
+      return false;
+    }
+    contended = backsOff && contention.isHigh(startTime);
+    yielding |= contended;
+    return true;
   }
 
-  /** As above, for a wait that is known to need {@code extraNanos}, which are free if it pays. */
-  boolean begin(long maxNanos, long extraNanos) {
+  /**
+   * As above, for a writer that is known to need {@code extraNanos}, which are free if it pays. It
+   * ignores contention, since it would not sleep otherwise, but work harder on TCP.
+   */
+  boolean beginForRoom(long maxNanos, long extraNanos) {
+    return start(maxNanos, extraNanos);
+  }
+
+  private boolean start(long maxNanos, long extraNanos) {
     elapsedNanos = 0;
     if (budgetNanos == 0 || !account.allowsSpin()) {
       return false;
@@ -68,9 +80,8 @@ final class Spinner {
     this.maxNanos = maxNanos;
     this.extraNanos = extraNanos;
     startTime = System.nanoTime();
-    contended = backsOff && contention.isHigh(startTime);
     pauses = 0;
-    yielding = sharesProcessor || contended;
+    yielding = sharesProcessor;
     gaveWay = sharesProcessor;
     burntNanos = 0;
     idleNanos = 0;
@@ -151,7 +162,8 @@ final class Spinner {
     long freeNanos = paid ? extraNanos : 0;
     if (gaveWay) {
       long lapNanos = lastPaid ? now() - lastEnd : elapsedNanos;
-      account.settleTurn(paid, burntNanos - freeNanos, Math.max(0, lapNanos - freeNanos));
+      account.settleTurn(
+          paid, Math.max(0, burntNanos - freeNanos), elapsedNanos - freeNanos, lapNanos);
     } else {
       // A sleeper is woken at once, while one that yields may wait out a neighbour's time slice.
       long charge = elapsedNanos > budgetNanos + extraNanos ? elapsedNanos : burntNanos;

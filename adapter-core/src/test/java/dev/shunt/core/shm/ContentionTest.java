@@ -15,7 +15,7 @@ class ContentionTest {
 
   @Test
   void aNeighbourLosesLittleToRetries() {
-    shareOfTimeSpinning(1_000, millis -> 0.5);
+    shareOfTimeSpinning(3_000, millis -> 0.5);
     assertThat(shareOfTimeSpinning(10_000, millis -> 0.5)).isBetween(0.005, 0.02);
   }
 
@@ -29,6 +29,12 @@ class ContentionTest {
   @Test
   void housekeepingDoesNot() {
     assertThat(shareOfTimeSpinning(10_000, millis -> millis % 1000 < 50 ? 1 : 0.01)).isEqualTo(1);
+  }
+
+  @Test
+  void aShortBurstCostsAShortRest() {
+    shareOfTimeSpinning(150, millis -> 1);
+    assertThat(shareOfTimeSpinning(1_000, millis -> 0)).isGreaterThan(0.8);
   }
 
   @Test
