@@ -26,6 +26,11 @@ final class Outbound {
   /** A reader that leaves bytes in the ring so long may be dead, which only TCP can tell. */
   private static final long UNREAD_NANOS = 10_000_000;
 
+  /** The clock would take a sixth of a small write, so writes this close together share a read. */
+  private static final long BURST_NANOS = 1_000;
+
+  private static final int WRITES_PER_CLOCK_READ = 4;
+
   /**
    * A reader that is behind on TCP stays behind, as TCP is what slows it. So a writer gives it time
    * to catch up, at about the speed of a reader that does little else.
@@ -53,6 +58,8 @@ final class Outbound {
   /** How many TCP bytes the reader may have to get through before it reaches the ring. */
   private long backlogBytes;
 
+  private int untimedWrites;
+  private long lastClockRead;
   private long checkpointTime;
   private long checkpointTail;
 
@@ -228,7 +235,12 @@ final class Outbound {
 
   /** Comes after publishing, so that the reader does not wait for the clock. */
   private void sealIfUnread(Ring ring) throws IOException {
+    if (--untimedWrites > 0) {
+      return;
+    }
     long now = System.nanoTime();
+    untimedWrites = now - lastClockRead < BURST_NANOS ? WRITES_PER_CLOCK_READ : 1;
+    lastClockRead = now;
     if (now - checkpointTime < UNREAD_NANOS) {
       return;
     }
