@@ -32,12 +32,18 @@ class BackOff {
   /** A first back-off lasts about {@code nanos}. */
   void begin(long nanos) {
     long now = now();
-    // All processes share the clock. Ending at a round time, they try again together, which pays
-    // where one waiter alone would gain nothing.
     long round = Long.highestOneBit(Math.min(nanos << doublings, MAX_NANOS));
-    long half = now + round / 2;
-    activate(now, half, (half + round) & -round, 1 << doublings);
+    activate(now, now + round / 2, roundTimeAfter(now, round), 1 << doublings);
     doublings = Math.min(doublings + 1, MAX_DOUBLINGS);
+  }
+
+  /**
+   * About {@code nanos} from now. All processes share the clock, so those that wait for such a time
+   * try again together, which pays where one alone would gain nothing.
+   */
+  static long roundTimeAfter(long now, long nanos) {
+    long round = Long.highestOneBit(nanos);
+    return (now + round / 2 + round) & -round;
   }
 
   /** Backs off only to learn the pace, if this is the time at which all waiters may. */

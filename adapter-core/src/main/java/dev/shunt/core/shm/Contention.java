@@ -22,7 +22,8 @@ final class Contention {
   /** So is a burst of this length, such as a collection or a compilation. */
   private static final long TOLERATED_BURST_NANOS = 100_000_000;
 
-  private static final long MAX_DEBT_NANOS = 2 * TOLERATED_BURST_NANOS;
+  /** A try may queue for one part in so many of the rest before it, so a hiccup does not end it. */
+  private static final int TRIAL_PART = 128;
 
   /** A first rest is so many times the queueing that caused it. It doubles while tries fail. */
   private static final int REST_FACTOR = 8;
@@ -30,7 +31,7 @@ final class Contention {
   /** The most that one yield counts, since a stopped process says nothing about its neighbours. */
   private static final long TIME_SLICE_NANOS = 5_000_000;
 
-  private static final long MAX_REST_NANOS = 2_000_000_000;
+  private static final long MAX_REST_NANOS = 1L << 31;
 
   private final Gauge gauge;
   private final AtomicLong windowEnd = new AtomicLong(System.nanoTime());
@@ -62,21 +63,21 @@ final class Contention {
   private synchronized void closeWindow(long now) {
     long queued = Math.max(gauge.takeQueuedNanos(), yieldedNanos.getAndSet(0));
     long windowNanos = now - windowStart;
-    long excess = queued - windowNanos / TOLERATED_PART;
     windowStart = now;
-    if (resting && excess <= 0) {
-      // That proves nothing, as it may be the rest that made it quiet. Try again.
+    if (resting) {
+      // A rest proves nothing: it may be what made it quiet, and a busy host is slow to wake it.
       resting = false;
+      debtNanos = TOLERATED_BURST_NANOS - restNanos / TRIAL_PART;
       return;
     }
-    debtNanos = Math.max(0, Math.min(debtNanos + excess, MAX_DEBT_NANOS));
-    resting = excess > 0 && debtNanos > TOLERATED_BURST_NANOS;
-    if (!resting) {
+    debtNanos = Math.max(0, debtNanos + queued - windowNanos / TOLERATED_PART);
+    if (debtNanos > TOLERATED_BURST_NANOS) {
+      restNanos = Math.min(MAX_REST_NANOS, Math.max(REST_FACTOR * queued, 2 * restNanos));
+      windowEnd.set(BackOff.roundTimeAfter(now, restNanos));
+      resting = true;
+    } else {
       // Gradually, since a quota leaves quiet windows between its bursts.
       restNanos = Math.max(0, restNanos - windowNanos);
-    } else {
-      restNanos = Math.min(MAX_REST_NANOS, Math.max(REST_FACTOR * queued, 2 * restNanos));
-      windowEnd.set(now + restNanos);
     }
   }
 }

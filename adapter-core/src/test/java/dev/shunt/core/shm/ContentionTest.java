@@ -11,12 +11,16 @@ class ContentionTest {
 
   private double queuedNanos;
   private final Contention contention = new Contention(this::takeQueuedNanos);
-  private long now = System.nanoTime();
+
+  /** Rests end at round times, so every run begins at one. */
+  private long now = (System.nanoTime() | 0xffff_ffffL) + 1;
+
+  private double queuedPartAtRest;
 
   @Test
   void aNeighbourLosesLittleToRetries() {
     shareOfTimeSpinning(3_000, millis -> 0.5);
-    assertThat(shareOfTimeSpinning(10_000, millis -> 0.5)).isBetween(0.005, 0.02);
+    assertThat(shareOfTimeSpinning(10_000, millis -> 0.5)).isBetween(0.005, 0.035);
   }
 
   @Test
@@ -40,8 +44,33 @@ class ContentionTest {
   @Test
   void spinningResumesWhenTheNeighbourHasGone() {
     shareOfTimeSpinning(5_000, millis -> 0.5);
-    shareOfTimeSpinning(2_000, millis -> 0);
+    shareOfTimeSpinning(2_200, millis -> 0);
     assertThat(shareOfTimeSpinning(1_000, millis -> 0)).isEqualTo(1);
+  }
+
+  @Test
+  void hiccupsDoNotRenewALongRest() {
+    shareOfTimeSpinning(5_000, millis -> 1);
+    assertThat(shareOfTimeSpinning(20_000, millis -> millis % 100 < 5 ? 1 : 0)).isGreaterThan(0.85);
+  }
+
+  @Test
+  void norDoTheSlowWakeUpsOfTheRestItself() {
+    queuedPartAtRest = 0.2;
+    shareOfTimeSpinning(5_000, millis -> 1);
+    assertThat(shareOfTimeSpinning(20_000, millis -> 0)).isGreaterThan(0.85);
+  }
+
+  @Test
+  void processesTryAgainTogether() {
+    Contention later = new Contention(() -> 10 * MILLI);
+    shareOfTimeSpinning(700, millis -> 0.5);
+    int together = 0;
+    for (int millis = 0; millis < 20_000; millis++) {
+      boolean tries = shareOfTimeSpinning(1, unused -> 0.5) > 0;
+      together += !later.isHigh(now) && tries && millis >= 10_000 ? 1 : 0;
+    }
+    assertThat(together).isGreaterThan(100);
   }
 
   @Test
@@ -60,9 +89,9 @@ class ContentionTest {
     int spinning = 0;
     for (int millis = 0; millis < totalMillis; millis++) {
       now += MILLI;
-      if (!contention.isHigh(now)) {
-        queuedNanos += queuedPart.applyAsDouble(spinning++) * MILLI;
-      }
+      double part =
+          contention.isHigh(now) ? queuedPartAtRest : queuedPart.applyAsDouble(spinning++);
+      queuedNanos += part * MILLI;
     }
     return (double) spinning / totalMillis;
   }
