@@ -33,7 +33,7 @@ class BackOff {
   void begin(long nanos) {
     long now = now();
     long round = Long.highestOneBit(Math.min(nanos << doublings, MAX_NANOS));
-    activate(now, now + round / 2, roundTimeAfter(now, round), 1 << doublings);
+    activate(now, roundTimeAfter(now, round / 2), roundTimeAfter(now, round), 1 << doublings);
     doublings = Math.min(doublings + 1, MAX_DOUBLINGS);
   }
 

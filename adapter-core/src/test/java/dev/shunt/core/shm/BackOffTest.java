@@ -46,13 +46,18 @@ class BackOffTest {
   @Test
   void encouragementCutsOnlyTheSecondHalf() {
     long round = 1 << 28;
-    long start = backOff.time;
     backOff.begin(round);
-    do {
-      backOff.time += 10 * MICRO;
-      backOff.encourage();
-    } while (!backOff.countWait());
-    assertThat(backOff.time - start).isCloseTo(round / 2, within(10 * MICRO));
+    assertThat(sitOutEncouraged(backOff)).isBetween(round / 4, round * 3 / 4);
+  }
+
+  @Test
+  void encouragedWaitersTryAgainTogetherToo() {
+    SimulatedBackOff later = new SimulatedBackOff(backOff.time + 20_000 * MICRO);
+    backOff.begin(1 << 28);
+    later.begin(1 << 28);
+    sitOutEncouraged(backOff);
+    sitOutEncouraged(later);
+    assertThat(later.time).isCloseTo(backOff.time, within(10 * MICRO));
   }
 
   @Test
@@ -63,6 +68,15 @@ class BackOffTest {
       backOff.countWait();
     }
     assertThat(backOff.paceNanos()).isBetween(50 * MICRO, 60 * MICRO);
+  }
+
+  private static long sitOutEncouraged(SimulatedBackOff waiter) {
+    long start = waiter.time;
+    do {
+      waiter.time += 10 * MICRO;
+      waiter.encourage();
+    } while (!waiter.countWait());
+    return waiter.time - start;
   }
 
   private void repeatBackOffs(int count) {
