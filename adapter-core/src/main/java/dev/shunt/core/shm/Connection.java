@@ -63,6 +63,10 @@ final class Connection {
   }
 
   void wroteOverTcp() {
+    readSpinner.noteWakingPeer();
+    for (Watch watch : door.watches()) {
+      watch.selector.noteWakingPeer();
+    }
     Ring in = door.ring();
     if (nagle.isSuspended() && in != null && ++tcpWritesInARow >= TCP_WRITES_BEFORE_NAGLE) {
       tcpWritesInARow = 0;

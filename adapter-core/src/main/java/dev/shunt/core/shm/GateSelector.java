@@ -73,6 +73,11 @@ final class GateSelector {
   }
 
   /** Any thread may call. */
+  void noteWakingPeer() {
+    spinner.noteWakingPeer();
+  }
+
+  /** Any thread may call. */
   void pollKernelNext() {
     kernelPollDue = true;
   }

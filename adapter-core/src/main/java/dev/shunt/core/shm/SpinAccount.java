@@ -9,6 +9,9 @@ final class SpinAccount {
   /** About what a TCP message and the wake-up of its reader cost. */
   private static final long SLEEP_NANOS = 25_000;
 
+  /** The part of that which is the processor's work. In the rest it is idle. */
+  private static final long SLEEP_WORK_NANOS = 10_000;
+
   /** Taking turns must beat sleeping by a twentieth. */
   private static final long PACE_CHARGE_NANOS = SLEEP_NANOS * 21 / 20;
 
@@ -17,7 +20,7 @@ final class SpinAccount {
 
   private static final long TRIAL_CREDIT_NANOS = 100_000;
 
-  /** A trial may also lose one part in so many of the back-off before it. */
+  /** Where other threads were in the way, a trial may also lose this part of its back-off. */
   private static final int TRIAL_PART = 32;
 
   /** Enough to outlast a few compilations, which a trial sets off by running cold code. */
@@ -41,6 +44,7 @@ final class SpinAccount {
 
   private long creditNanos = TRIAL_CREDIT_NANOS;
   private long excusedNanos;
+  private boolean failedAlone;
 
   SpinAccount(BackOff backOff) {
     this.backOff = backOff;
@@ -50,7 +54,7 @@ final class SpinAccount {
   boolean allowsSpin() {
     if (backOff.isActive() && backOff.countWait()) {
       long stake = Math.min(backOff.waits() * SLEEP_NANOS / TRIAL_PART, MAX_STAKE_NANOS);
-      creditNanos = Math.max(creditNanos, TRIAL_CREDIT_NANOS + stake);
+      creditNanos = Math.max(creditNanos, TRIAL_CREDIT_NANOS + (failedAlone ? 0 : stake));
       excusedNanos = 0;
     }
     return !backOff.isActive();
@@ -61,9 +65,14 @@ final class SpinAccount {
     return Math.max(SLEEP_NANOS, Math.min(backOff.paceNanos(), MAX_PACE_NANOS));
   }
 
-  /** Settles a spin that had the processor to itself. */
-  void settle(boolean paid, long chargeNanos) {
-    if (!book(paid, chargeNanos)) {
+  /**
+   * Settles a spin that had the processor to itself. One that {@code awaitedWakeUp} of its peer can
+   * save little time, so it earns only the work that it saves.
+   */
+  void settle(boolean paid, long chargeNanos, boolean awaitedWakeUp) {
+    long worthNanos = awaitedWakeUp ? SLEEP_WORK_NANOS : SLEEP_NANOS;
+    if (!book(paid ? worthNanos : 0, chargeNanos)) {
+      failedAlone = true;
       backOff.begin(TRIAL_CREDIT_NANOS - creditNanos);
     }
   }
@@ -75,7 +84,8 @@ final class SpinAccount {
   void settleTurn(boolean paid, long burntNanos, long elapsedNanos, long lapNanos) {
     long delayNanos = Math.min(elapsedNanos, lapNanos * PACE_CHARGE_NANOS / paceNanos());
     excusedNanos += elapsedNanos - delayNanos;
-    if (!book(paid, Math.max(burntNanos, delayNanos))) {
+    if (!book(paid ? SLEEP_NANOS : 0, Math.max(burntNanos, delayNanos))) {
+      failedAlone = false;
       backOff.begin(TURN_BACK_OFF_NANOS);
     } else if (excusedNanos > MAX_EXCUSED_NANOS) {
       backOff.sampleIfDue();
@@ -83,8 +93,8 @@ final class SpinAccount {
   }
 
   /** Returns false if that leaves a debt. */
-  private boolean book(boolean paid, long chargeNanos) {
-    creditNanos += (paid ? SLEEP_NANOS : 0) - Math.min(chargeNanos, MAX_CHARGE_NANOS);
+  private boolean book(long earnedNanos, long chargeNanos) {
+    creditNanos += earnedNanos - Math.min(chargeNanos, MAX_CHARGE_NANOS);
     if (creditNanos >= MAX_CREDIT_NANOS) {
       creditNanos = MAX_CREDIT_NANOS;
       backOff.forgive();

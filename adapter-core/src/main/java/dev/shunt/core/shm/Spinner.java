@@ -32,6 +32,9 @@ final class Spinner {
   /** The last yield let another thread run, so the peer may well share this processor. */
   private boolean sharesProcessor;
 
+  /** A writer may race with the waiter on this, which at worst misjudges one spin. */
+  private boolean wokePeer;
+
   private boolean lastPaid;
   private long lastEnd;
 
@@ -160,18 +163,26 @@ final class Spinner {
       return;
     }
     long freeNanos = paid ? extraNanos : 0;
-    if (gaveWay) {
+    boolean awaitedWakeUp = wokePeer;
+    wokePeer = false;
+    // With cold caches, a yield that finds nobody else is slow enough to pass for a turn.
+    if (gaveWay && !(awaitedWakeUp && burntNanos > elapsedNanos / 2)) {
       long lapNanos = lastPaid ? now() - lastEnd : elapsedNanos;
       account.settleTurn(
           paid, Math.max(0, burntNanos - freeNanos), elapsedNanos - freeNanos, lapNanos);
     } else {
       // A sleeper is woken at once, while one that yields may wait out a neighbour's time slice.
-      long charge = elapsedNanos > budgetNanos + extraNanos ? elapsedNanos : burntNanos;
+      long spent = elapsedNanos > budgetNanos + extraNanos ? elapsedNanos : burntNanos;
       // Under contention its time was taken from somebody, however well it served this waiter.
-      account.settle(paid && !contended, Math.max(0, charge - freeNanos));
+      account.settle(paid && !contended, Math.max(0, spent - freeNanos), awaitedWakeUp);
     }
     lastPaid = paid && !backOff.isActive();
     lastEnd = now();
+  }
+
+  /** A message has gone over TCP, so the next spin waits for a sleeper. Any thread may call. */
+  void noteWakingPeer() {
+    wokePeer = true;
   }
 
   boolean isBackingOff() {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-/** A waiter shares its processor with others, on a simulated clock. */
+/** A waiter on a simulated clock. */
 class SpinAccountTest {
   private static final long MICRO = 1_000;
   private static final long BURNT_NANOS = 4 * MICRO;
@@ -62,6 +62,34 @@ class SpinAccountTest {
     shareOfWaitsSpun(10_000, 200 * MICRO, 50 * MICRO);
     account.settleTurn(false, BURNT_NANOS, 1_000_000 * MICRO, 1_000_000 * MICRO);
     assertThat(account.allowsSpin()).isTrue();
+  }
+
+  @Test
+  void spinsThroughAPeersWakeUpBecomeRareThoughTheySaveTime() {
+    assertThat(shareOfPacedWaitsSpun(20 * MICRO, true)).isLessThan(0.03);
+  }
+
+  @Test
+  void spinsAsLongForAPeerThatIsAtWorkGoOn() {
+    assertThat(shareOfPacedWaitsSpun(20 * MICRO, false)).isEqualTo(1);
+  }
+
+  @Test
+  void spinsThroughAWakeUpThatCostsLessThanSleepingGoOn() {
+    assertThat(shareOfPacedWaitsSpun(5 * MICRO, true)).isEqualTo(1);
+  }
+
+  private double shareOfPacedWaitsSpun(long waitNanos, boolean peerSleeps) {
+    int waits = 10_000;
+    int spins = 0;
+    for (int i = 0; i < waits; i++) {
+      backOff.time += 1_000 * MICRO;
+      if (account.allowsSpin()) {
+        account.settle(true, waitNanos, peerSleeps);
+        spins++;
+      }
+    }
+    return (double) spins / waits;
   }
 
   private double shareOfWaitsSpun(int waits, long sleepingPace, long spinningPace) {
