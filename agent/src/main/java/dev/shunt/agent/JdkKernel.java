@@ -143,8 +143,11 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
 
   @Override
   public void setBlocking(TcpSocket socket, boolean blocking) throws IOException {
-    jdk.configureBlocking(socket.descriptor, blocking);
-    socket.setBlocking(blocking);
+    // The JDK makes every accepted socket blocking, as it already is on Linux.
+    if (blocking != socket.isBlocking() || socket.isAdopted()) {
+      jdk.configureBlocking(socket.descriptor, blocking);
+      socket.setBlocking(blocking);
+    }
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.shunt.core.Host;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.Nagle;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.options.Options;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.util.Objects;
@@ -25,7 +26,8 @@ final class Connection {
 
   private final Kernel kernel;
   private final TcpSocket socket;
-  private final Spinner readSpinner;
+  private final Options options;
+  private final Contention contention;
 
   private int tcpWritesInARow;
 
@@ -39,11 +41,12 @@ final class Connection {
     this.meter = meter;
     this.kernel = host.kernel();
     this.socket = socket;
-    this.readSpinner = new Spinner(host.options(), contention);
+    this.options = host.options();
+    this.contention = contention;
     this.nagle = new Nagle(kernel, kernel.anyFamily(), socket);
     this.door = new Doorkeeper(host, socket, nagle);
-    this.inbound = new Inbound(kernel, socket, door, readSpinner);
-    this.outbound = new Outbound(kernel, socket, this, new Spinner(host.options(), contention));
+    this.inbound = new Inbound(kernel, socket, door);
+    this.outbound = new Outbound(kernel, socket, this);
     this.status = new ConnectionStatus(board, socket, door, outbound);
     this.pairing = new Pairing(host, place, socket, this);
   }
@@ -52,18 +55,25 @@ final class Connection {
     return (Connection) Objects.requireNonNull(socket.pathState);
   }
 
+  /** The spinners come with the rings, as they would be half the cost of a short connection. */
+  void attach(Ring out, Ring in) {
+    inbound.attach(new Spinner(options, contention));
+    outbound.attach(out, new Spinner(options, contention));
+    door.attach(in);
+  }
+
   /** The peer has invited this end's writer, so it is spinning. */
   void openingRing() {
     tcpWritesInARow = 0;
     nagle.suspend();
-    readSpinner.encourage();
+    inbound.spinner().encourage();
     for (Watch watch : door.watches()) {
       watch.selector.encourage(watch);
     }
   }
 
   void wroteOverTcp() {
-    readSpinner.noteWakingPeer();
+    inbound.spinner().noteWakingPeer();
     for (Watch watch : door.watches()) {
       watch.selector.noteWakingPeer();
     }

@@ -8,6 +8,7 @@ import dev.shunt.core.Kernel;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Word;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,9 @@ final class Inbound {
   private final Kernel kernel;
   private final TcpSocket socket;
   private final Doorkeeper door;
-  private final Spinner spinner;
   private final Pacer pacer = new Pacer();
+
+  private @Nullable Spinner spinner;
 
   /** Ring bytes that the last look found and left. They come next, whatever the gate does. */
   private int leftInRing;
@@ -38,11 +40,20 @@ final class Inbound {
   /** The kernel has held the TCP stream up to this position. */
   private long foundInKernel;
 
-  Inbound(Kernel kernel, TcpSocket socket, Doorkeeper door, Spinner spinner) {
+  Inbound(Kernel kernel, TcpSocket socket, Doorkeeper door) {
     this.kernel = kernel;
     this.socket = socket;
     this.door = door;
+  }
+
+  /** Comes before either ring is attached, which publishes it. */
+  void attach(Spinner spinner) {
     this.spinner = spinner;
+  }
+
+  /** Valid once a ring has been seen. */
+  Spinner spinner() {
+    return Objects.requireNonNull(spinner);
   }
 
   long read(Buffers into, long offset, long length) throws IOException {
@@ -93,7 +104,7 @@ final class Inbound {
       if (spin(ring, nanos == 0 ? Long.MAX_VALUE : nanos, stillOpen)) {
         return;
       }
-      remaining = nanos == 0 ? 0 : Math.max(1, nanos - spinner.elapsedNanos());
+      remaining = nanos == 0 ? 0 : Math.max(1, nanos - spinner().elapsedNanos());
     }
     if (door.shutForKernel()) {
       try {
@@ -227,6 +238,7 @@ final class Inbound {
   /** Returns whether there is now something to read. */
   private boolean spin(Ring ring, long maxNanos, @Nullable BooleanSupplier stillOpen)
       throws IOException {
+    Spinner spinner = spinner();
     if (!spinner.begin(maxNanos) || !door.invite()) {
       return false;
     }

@@ -6,6 +6,7 @@ import dev.shunt.core.Kernel;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Word;
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +43,8 @@ final class Outbound {
   private final Kernel kernel;
   private final TcpSocket socket;
   private final Connection connection;
-  private final Spinner spinner;
 
+  private @Nullable Spinner spinner;
   private volatile @Nullable Ring ring;
   private volatile long tcpBytes;
   private int transfers;
@@ -63,14 +64,14 @@ final class Outbound {
   private long checkpointTime;
   private long checkpointTail;
 
-  Outbound(Kernel kernel, TcpSocket socket, Connection connection, Spinner spinner) {
+  Outbound(Kernel kernel, TcpSocket socket, Connection connection) {
     this.kernel = kernel;
     this.socket = socket;
     this.connection = connection;
-    this.spinner = spinner;
   }
 
-  synchronized void attach(Ring ring) {
+  synchronized void attach(Ring ring, Spinner spinner) {
+    this.spinner = spinner;
     if (retired) {
       ring.retire();
     }
@@ -209,6 +210,7 @@ final class Outbound {
     if (room(ring) >= length) {
       return true;
     }
+    Spinner spinner = Objects.requireNonNull(this.spinner);
     // However long spin is: the kernel would take these bytes without the reader's help.
     if (!spinner.beginForRoom(UNREAD_NANOS, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
       return false;

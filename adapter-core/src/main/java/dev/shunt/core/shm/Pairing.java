@@ -273,8 +273,8 @@ final class Pairing {
         return;
       }
     }
-    connection.outbound.attach(pending.ring(true, ringBytes).mapPages());
-    connection.door.attach(pending.ring(false, ringBytes).mapPages());
+    connection.attach(
+        pending.ring(true, ringBytes).mapPages(), pending.ring(false, ringBytes).mapPages());
     // The joiner has unlinked it.
     posting = null;
     reason = null;
