@@ -34,7 +34,7 @@ final class Session {
   private static final List<Integer> CHART_SIZES =
       List.of(8, 64, 256, 1 << 10, 4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20);
 
-  /** After the first size, the JIT has only the loops to compile again. */
+  /** The first change of size sets the JIT to work again. Later ones leave it only the loops. */
   private static final Duration CHART_WARMUP = Duration.ofMillis(400);
 
   private static final Duration CHART_DURATION = Duration.ofMillis(200);
@@ -119,7 +119,7 @@ final class Session {
     List<Step> steps = new ArrayList<>();
     for (int size : CHART_SIZES) {
       Duration warmup =
-          steps.isEmpty() ? Duration.ofSeconds(workload.warmupSeconds()) : CHART_WARMUP;
+          steps.size() < 2 ? Duration.ofSeconds(workload.warmupSeconds()) : CHART_WARMUP;
       steps.add(step(size, warmup, CHART_DURATION));
     }
     try {
