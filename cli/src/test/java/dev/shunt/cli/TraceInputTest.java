@@ -96,6 +96,31 @@ class TraceInputTest extends Scripted {
   }
 
   @Test
+  void countersThatWereTornWhileTheyChangedAreReadAgain() throws IOException {
+    Path live = folder.resolve("live.shunt");
+    TraceWriter writer = new TraceWriter(live, Long.MAX_VALUE, new MappedMemory());
+    TraceRecord record = new TraceRecord();
+    writer.append(record.reset(RecordType.READ, Phase.REPEAT, 1));
+    writer.count(writer.append(record), 7, true, 9_000);
+    writer.close(Layout.Status.RECORDING);
+    byte[] whole = Files.readAllBytes(live);
+    byte[] torn = whole.clone();
+    torn[torn.length - 1]++;
+    torn[torn.length - 1 - Long.BYTES]++;
+    Files.write(live, torn);
+
+    try (TraceReader reader = new TraceReader(live, Long.MAX_VALUE)) {
+      // This buffers the second record too.
+      assertThat(reader.next(record)).isTrue();
+      Files.write(live, whole);
+
+      assertThat(reader.next(record)).isTrue();
+    }
+    assertThat(record.repeats).isEqualTo(7);
+    assertThat(record.lastRepeatTime - record.time).isEqualTo(9_000);
+  }
+
+  @Test
   void nonsenseWithRightChecksumsBreaksNoCommand() throws IOException {
     for (int seed = 0; seed < MUTATIONS; seed++) {
       Path file = rewrite(seed);

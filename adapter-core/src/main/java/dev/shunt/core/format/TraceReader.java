@@ -18,6 +18,7 @@ import java.util.zip.CRC32C;
 public final class TraceReader implements Closeable {
   private static final int MAX_RECORD =
       Layout.MAX_LENGTH_BYTES + Layout.MAX_BODY + Layout.CHECKSUM_SIZE + 7 + Layout.COUNTERS_SIZE;
+  private static final int MAX_REREADS = 64;
   private static final TraceRecord.Phase[] PHASES = TraceRecord.Phase.values();
 
   private final Path path;
@@ -134,7 +135,7 @@ public final class TraceReader implements Closeable {
               + " needs a newer Shunt; this one reads up to "
               + Layout.VERSION);
     }
-    long endWord = buffer.getLong(Layout.END_AT);
+    long endWord = untorn(buffer.getLong(Layout.END_AT), Layout.END_AT);
     if (version < 1 || !Word.isIntact(endWord)) {
       throw damagedAt(0);
     }
@@ -227,8 +228,9 @@ public final class TraceReader implements Closeable {
     while (position() < Layout.countersAt(position())) {
       padded &= buffer.get() == 0;
     }
-    long count = buffer.getLong();
-    long micros = buffer.getLong();
+    long at = position();
+    long count = untorn(buffer.getLong(), at);
+    long micros = untorn(buffer.getLong(), at + Long.BYTES);
     if (!padded || !Word.isIntact(count) || !Word.isIntact(micros)) {
       return false;
     }
@@ -236,6 +238,20 @@ public final class TraceReader implements Closeable {
     into.insideRepeat = (count & 1) != 0;
     into.lastRepeatTime = into.time + 1000 * Word.value(micros);
     return true;
+  }
+
+  /**
+   * The kernel may copy a word piecemeal while the writer changes it. Damage lasts and a tear does
+   * not, so a word that fails its check is read again.
+   */
+  private long untorn(long word, long position) throws IOException {
+    long latest = word;
+    for (int i = 0; i < MAX_REREADS && !Word.isIntact(latest); i++) {
+      ByteBuffer again = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      file.read(again, position);
+      latest = again.getLong(0);
+    }
+    return latest;
   }
 
   private long getSigned() {
