@@ -55,7 +55,7 @@ final class Connection {
     return (Connection) Objects.requireNonNull(socket.pathState);
   }
 
-  /** The spinners come with the rings, as they would be half the cost of a short connection. */
+  /** The spinners come with the rings, so that a short connection never builds them. */
   void attach(Ring out, Ring in) {
     inbound.attach(new Spinner(options, contention));
     outbound.attach(out, new Spinner(options, contention));
