@@ -56,8 +56,19 @@ final class Catalogue {
     return all;
   }
 
+  /** The warmed-up workloads that need no application. */
   List<Workload> carried() {
-    return all.stream().filter(workload -> applicationOf(workload) == null).toList();
+    return all.stream()
+        .filter(workload -> !workload.isWholeJob() && applicationOf(workload) == null)
+        .toList();
+  }
+
+  /** The whole jobs that have the machine to themselves. */
+  List<String> jobNames() {
+    return all.stream()
+        .filter(workload -> workload.isWholeJob() && workload.cores() == 0)
+        .map(Workload::name)
+        .toList();
   }
 
   @Nullable Application applicationOf(Workload workload) {

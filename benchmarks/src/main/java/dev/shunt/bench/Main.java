@@ -35,13 +35,26 @@ import picocli.CommandLine.Parameters;
           + " of the bytes includes the warm-up. Exit status: 1 if a round failed, 2 for bad usage."
     })
 public final class Main implements Callable<Integer> {
+  private static final int MAX_SCALE = 30;
+
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "What to run (default: all but the applications).")
+      description = "What to run (default: the warmed-up workloads, without the applications).")
   List<String> workloadNames = new ArrayList<>();
 
   @Option(names = "--list", description = "List the workloads.")
   boolean list;
+
+  @Option(
+      names = "--jobs",
+      description = "Time the whole jobs, from a cold start, on default options.")
+  boolean jobs;
+
+  @Option(
+      names = "--scale",
+      paramLabel = "FACTOR",
+      description = "Multiply the work of each whole job: 1 is its short size, and 6 its long one.")
+  double scale = 1;
 
   @Option(
       names = "--goals",
@@ -67,7 +80,7 @@ public final class Main implements Callable<Integer> {
       names = "--rounds",
       paramLabel = "N",
       description =
-          "Rounds of each variant (default: 3; with --goals, 1 where the warm-up is 10s or more).")
+          "Rounds of each variant (default: 3; 5 for a whole job; with --goals, 1 where the warm-up is 10s or more).")
   @Nullable Integer rounds;
 
   @Option(
@@ -179,6 +192,9 @@ public final class Main implements Callable<Integer> {
         listWorkloads(catalogue);
         return 0;
       }
+      if (jobs && workloadNames.isEmpty()) {
+        workloadNames.addAll(catalogue.jobNames());
+      }
       workloads = workloadNames.stream().map(catalogue::named).toList();
       if (goals) {
         List<String> judged = Goal.ALL.stream().map(Goal::workload).distinct().toList();
@@ -190,6 +206,9 @@ public final class Main implements Callable<Integer> {
     Path java = javaHome.resolve("bin/java");
     if ((rounds != null && rounds < 1) || Duration.ZERO.equals(duration)) {
       return fail(2, "--rounds must be at least 1, and --duration at least 1ms");
+    }
+    if (!(scale > 0 && scale <= MAX_SCALE)) {
+      return fail(2, "--scale must be more than 0, and at most " + MAX_SCALE);
     }
     if (!Files.isExecutable(java)) {
       return fail(2, "--java: " + javaHome + " has no bin/java");
@@ -226,20 +245,21 @@ public final class Main implements Callable<Integer> {
   }
 
   private static void listWorkloads(Catalogue catalogue) {
-    String row = "%-18s %6s %8s  %s\n";
+    String row = "%-20s %6s %8s  %s\n";
     System.out.printf(row, "workload", "size", "warm-up", "measures");
     for (Workload workload : catalogue.all()) {
       System.out.printf(
           row,
           workload,
           workload.size() == 0 ? "-" : workload.size(),
-          workload.warmupSeconds() + "s",
+          workload.isWholeJob() ? "-" : workload.warmupSeconds() + "s",
           workload.description());
     }
   }
 
   private int run(List<Workload> named, Setup setup) throws IOException, InterruptedException {
-    Session session = new Session(setup, new Session.Choices(rounds, warmup, duration, size));
+    Session session =
+        new Session(setup, new Session.Choices(rounds, warmup, duration, size, scale));
     try {
       if (goals) {
         session.judge(
@@ -289,8 +309,17 @@ public final class Main implements Callable<Integer> {
     List<String> parts = new ArrayList<>();
     if (goals) {
       parts.add(Verdict.markdown(session.verdicts));
-    } else if (!session.comparisons.isEmpty()) {
-      parts.add(Table.of(session.comparisons, catalogue));
+    } else {
+      List<Comparison> warm = new ArrayList<>();
+      List<Comparison> whole = new ArrayList<>();
+      session.comparisons.forEach(
+          each -> (catalogue.named(each.workload()).isWholeJob() ? whole : warm).add(each));
+      if (!whole.isEmpty()) {
+        parts.add(JobTable.of(whole));
+      }
+      if (!warm.isEmpty()) {
+        parts.add(Table.of(warm, catalogue));
+      }
     }
     if (!session.bySize.isEmpty()) {
       parts.add(new Chart(session.bySize).markdown());

@@ -24,7 +24,7 @@ record Runner(Setup setup) {
   private static final long WARM_POLL_MILLIS = 50;
 
   /** The same JVMs take one step after another, each on a new connection. */
-  record Step(int size, Duration warmup, Duration duration) {}
+  record Step(int size, long operations, Duration warmup, Duration duration) {}
 
   /** Returns a comparison for each step. */
   List<Comparison> compare(
@@ -119,6 +119,7 @@ record Runner(Setup setup) {
               variant.transport(),
               step.size(),
               workload.count(),
+              step.operations(),
               step.warmup(),
               step.duration(),
               plans.isEmpty() ? directory : Files.createTempDirectory(directory, "step")));

@@ -24,9 +24,11 @@ final class Session {
       @Nullable Integer rounds,
       @Nullable Duration warmup,
       @Nullable Duration duration,
-      @Nullable Integer size) {}
+      @Nullable Integer size,
+      double scale) {}
 
   private static final int ROUNDS = 3;
+  private static final int JOB_ROUNDS = 5;
 
   /** In the table of goals, a workload that warms up for this long gets one round. */
   private static final int SLOW_WARMUP_SECONDS = 10;
@@ -67,7 +69,7 @@ final class Session {
       throws IOException, InterruptedException {
     for (Workload workload : workloads) {
       try {
-        compare(workload, variants, ROUNDS, 2);
+        compare(workload, variants, workload.isWholeJob() ? JOB_ROUNDS : ROUNDS, 2);
       } catch (Skipped e) {
         skip(workload.name(), e.getMessage());
       }
@@ -120,7 +122,7 @@ final class Session {
     for (int size : CHART_SIZES) {
       Duration warmup =
           steps.size() < 2 ? Duration.ofSeconds(workload.warmupSeconds()) : CHART_WARMUP;
-      steps.add(step(size, warmup, CHART_DURATION));
+      steps.add(step(size, 0, warmup, CHART_DURATION));
     }
     try {
       bySize.addAll(
@@ -140,6 +142,7 @@ final class Session {
     Step step =
         step(
             workload.size() == 0 ? 0 : requireNonNullElse(choices.size(), workload.size()),
+            (long) Math.ceil(workload.operations() * choices.scale()),
             Duration.ofSeconds(workload.warmupSeconds()),
             Duration.ofSeconds(Math.max(seconds, workload.leastSeconds())));
     Comparison comparison =
@@ -171,9 +174,10 @@ final class Session {
     return usable;
   }
 
-  private Step step(int size, Duration warmup, Duration duration) {
+  private Step step(int size, long operations, Duration warmup, Duration duration) {
     return new Step(
         size,
+        operations,
         requireNonNullElse(choices.warmup(), warmup),
         requireNonNullElse(choices.duration(), duration));
   }

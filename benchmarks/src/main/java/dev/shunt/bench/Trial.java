@@ -30,14 +30,13 @@ record Trial(
   /** Linux reports process times in hundredths of a second on every architecture that has a JDK. */
   private static final long NANOS_PER_TICK = 10_000_000;
 
+  private static final Duration LONGEST_JOB = Duration.ofMinutes(15);
+
   /** Returns a round for each plan. Their traffic is that of all plans together. */
   List<Round> run() throws IOException, InterruptedException {
     List<Measurement> measurements;
     try {
-      measurements =
-          workload.isStartup()
-              ? List.of(timeStarts())
-              : workload.ranks() > 0 ? List.of(runJob()) : converse();
+      measurements = workload.isStartup() ? List.of(timeStarts()) : runBesideNeighbour();
     } catch (IOException e) {
       Jvm.output(directory()).stream()
           .filter(line -> setup.verbose() || !line.contains("shunt INFO"))
@@ -64,33 +63,64 @@ record Trial(
 
   private Duration planned() {
     return plans.stream()
-        .map(plan -> plan.warmup().plus(plan.duration()))
+        .map(plan -> plan.isWholeJob() ? LONGEST_JOB : plan.warmup().plus(plan.duration()))
         .reduce(othersTime, Duration::plus);
   }
 
-  private List<Measurement> converse() throws IOException, InterruptedException {
-    Variant serverVariant = workload.plainServer() ? Variant.TCP : variant;
-    try (Jvm server = start(serverVariant, End.class, "server", workload.program())) {
-      server.awaitFile(plan().serverFile());
-      try (Jvm neighbour = startNeighbour()) {
-        if (neighbour != null) {
-          neighbour.awaitFile(Neighbour.startedFile(directory()));
-        }
-        try (Jvm client = start(variant, End.class, "client", workload.program())) {
-          // Each further plan needs time to connect.
-          client.awaitSuccess(planned().plusSeconds(5L * (plans.size() - 1)));
-        }
-        if (neighbour != null) {
-          neighbour.awaitSuccess(Duration.ZERO);
-        }
+  private List<Measurement> runBesideNeighbour() throws IOException, InterruptedException {
+    try (Jvm neighbour = startNeighbour()) {
+      if (neighbour != null) {
+        neighbour.awaitFile(Neighbour.startedFile(directory()));
       }
-      server.awaitSuccess(Duration.ZERO);
+      List<Measurement> measurements = plan().isWholeJob() ? List.of(timeJob()) : collect();
+      if (neighbour != null) {
+        neighbour.awaitSuccess(Duration.ZERO);
+      }
+      return measurements;
     }
+  }
+
+  /** From the first launch to the last exit. */
+  private Measurement timeJob() throws IOException, InterruptedException {
+    // Building a command extracts the jars that it names, which is no part of the job.
+    command(variant, setup.classPath(workload), workload.program());
+    long cpuBefore = cpuNanosOfEndedChildren();
+    long start = System.nanoTime();
+    runProcesses();
+    long end = System.nanoTime();
+    Neighbour.tellMeasuredTime(directory(), start, end);
+    return Measurement.ofJob(
+        plan().operations(), end - start, cpuNanosOfEndedChildren() - cpuBefore);
+  }
+
+  /** Takes what the processes have measured for themselves. */
+  private List<Measurement> collect() throws IOException, InterruptedException {
+    runProcesses();
     List<Measurement> measurements = new ArrayList<>();
     for (Plan plan : plans) {
       measurements.add(Measurement.load(plan));
     }
     return measurements;
+  }
+
+  private void runProcesses() throws IOException, InterruptedException {
+    if (workload.ranks() > 0) {
+      runRanks();
+    } else {
+      converse();
+    }
+  }
+
+  private void converse() throws IOException, InterruptedException {
+    Variant serverVariant = workload.plainServer() ? Variant.TCP : variant;
+    try (Jvm server = start(serverVariant, End.class, "server", workload.program())) {
+      server.awaitFile(plan().serverFile());
+      try (Jvm client = start(variant, End.class, "client", workload.program())) {
+        // Each further plan needs time to connect.
+        client.awaitSuccess(planned().plusSeconds(5L * (plans.size() - 1)));
+      }
+      server.awaitSuccess(Duration.ZERO);
+    }
   }
 
   private @Nullable Jvm startNeighbour() throws IOException {
@@ -103,7 +133,7 @@ record Trial(
     return new Jvm("neighbour", command, directory(), workload.patience());
   }
 
-  private Measurement runJob() throws IOException, InterruptedException {
+  private void runRanks() throws IOException, InterruptedException {
     List<Jvm> ranks = new ArrayList<>();
     try {
       for (int rank = 0; rank < workload.ranks(); rank++) {
@@ -118,7 +148,6 @@ record Trial(
     } finally {
       ranks.forEach(Jvm::close);
     }
-    return Measurement.load(plan());
   }
 
   private Jvm start(Variant own, Class<?> main, String role, String argument) throws IOException {

@@ -69,7 +69,15 @@ enum Variant {
               java,
               "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
               "-Dagrona.disable.bounds.checks=true");
-      case ADAPTER -> List.of(java, agent(setup, workload, setup.adapterJar(), "log", "info"));
+      // A whole job runs on default options. Any other has its traffic logged.
+      case ADAPTER ->
+          List.of(
+              java,
+              agent(
+                  setup,
+                  workload,
+                  setup.adapterJar(),
+                  workload.isWholeJob() ? Map.of() : Map.of("log", "info")));
       case TRACE ->
           List.of(
               java,
@@ -77,8 +85,7 @@ enum Variant {
                   setup,
                   workload,
                   setup.scratch().extract("dev/shunt/bench/dummy.jar"),
-                  "trace",
-                  directory.toString()));
+                  Map.of("trace", directory.toString())));
       case JFR -> {
         Path settings = Files.writeString(directory.resolve("sockets.jfc"), SOCKET_EVENTS);
         yield List.of(
@@ -88,8 +95,8 @@ enum Variant {
     };
   }
 
-  private static String agent(Setup setup, Workload workload, Path jar, String key, String value) {
-    Map<String, String> options = new LinkedHashMap<>(Map.of(key, value));
+  private static String agent(Setup setup, Workload workload, Path jar, Map<String, String> own) {
+    Map<String, String> options = new LinkedHashMap<>(own);
     options.putAll(workload.agentOptions());
     options.putAll(setup.agentOptions());
     return options.entrySet().stream()

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A thing to measure, as an entry of a workloads.json declares it. The first four are required.
  *
- * @param program a Conversation, or the main class of a job or of the start-up workload
+ * @param program a Conversation, or the main class of a rank or of the start-up workload
  * @param figure what variants are compared by
  * @param size the default message size, or 0 if there is none to choose
  * @param warmupSeconds long enough for the JIT to finish while both ends keep two cores busy
@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param neighbourThreads how many threads of another process compute meanwhile
  * @param plainServer whether the server runs on plain TCP in every variant
  * @param turnMillis unless 0, the variants of a round all warm up, and then take turns this long
+ * @param operations unless 0, it is a whole job with this much work in its short size
  */
 record Workload(
     String name,
@@ -45,7 +46,12 @@ record Workload(
     int quotaPercent,
     int neighbourThreads,
     boolean plainServer,
-    int turnMillis) {
+    int turnMillis,
+    int operations) {
+
+  boolean isWholeJob() {
+    return operations > 0;
+  }
 
   boolean runsOn(Variant variant) {
     return variant.transport() == Transport.TCP || (peers != null && peers.contains(variant));

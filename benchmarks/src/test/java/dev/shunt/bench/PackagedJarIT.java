@@ -87,6 +87,40 @@ class PackagedJarIT {
   }
 
   @Test
+  void aWholeJobIsTimedFromLaunchToExit() throws Exception {
+    long start = System.nanoTime();
+    Map<String, JsonObject> summaries =
+        summaries(
+            json(
+                "job-h2-8 job-http job-solver-2 --scale 0.01 --variants adapter --set log=info "
+                    + EAGER));
+    long elapsed = System.nanoTime() - start;
+    assertThat(summaries).hasSize(3);
+    for (JsonObject job : summaries.values()) {
+      JsonObject overall = job.getAsJsonObject("overall");
+      assertThat(overall.get("maxNanos").getAsLong()).isBetween(1L, elapsed);
+      assertThat(overall.get("cpuNanos").getAsDouble()).isPositive();
+      assertThat(job.get("ringShare").getAsDouble()).isPositive();
+    }
+    assertThat(
+            summaries
+                .get("job-http adapter")
+                .getAsJsonObject("overall")
+                .get("operations")
+                .getAsLong())
+        .isEqualTo(300);
+  }
+
+  @Test
+  void aWholeJobRunsOnDefaultOptionsAndShowsItsSpread() throws Exception {
+    assertThat(run("job-neighbour-1 --scale 0.001 --rounds 1")).as(output("err")).isZero();
+    assertThat(output("out"))
+        .containsPattern(
+            "job-neighbour-1 . 100 . adapter . [\\d.]+ \\([\\d.]+ to [\\d.]+\\) .* neighbour ")
+        .doesNotContain("on the ring");
+  }
+
+  @Test
   void theCarriedAdapterUsesTheRingUnlessThePeerHasNoAgent() throws Exception {
     Map<String, JsonObject> summaries =
         summaries(
@@ -174,6 +208,6 @@ class PackagedJarIT {
   @Test
   void anUnknownWorkloadIsNamed() throws Exception {
     assertThat(run("bloking")).isEqualTo(2);
-    assertThat(output("err")).contains("'bloking' is not one of [blocking, ").hasLineCount(1);
+    assertThat(output("err")).contains("'bloking' is not one of [", " blocking, ").hasLineCount(1);
   }
 }

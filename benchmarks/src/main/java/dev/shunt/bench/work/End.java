@@ -28,6 +28,8 @@ public final class End {
     for (Plan plan : plans) {
       if (arguments[0].equals("server")) {
         constructor.newInstance().serve(plan);
+      } else if (plan.isWholeJob()) {
+        ((Service) constructor.newInstance()).perform(plan);
       } else {
         Rendezvous.awaitFile(plan.serverFile());
         constructor.newInstance().measure(plan).save(plan);

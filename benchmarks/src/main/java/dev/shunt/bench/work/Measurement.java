@@ -35,6 +35,19 @@ public record Measurement(
     return new Histogram(TimeUnit.HOURS.toNanos(1), 3);
   }
 
+  /** A whole job is one sample, so its median, percentile and maximum are all its length. */
+  public static Measurement ofJob(long operations, long nanos, long cpuNanos) {
+    return new Measurement(
+        operations,
+        (double) nanos,
+        (double) nanos / operations,
+        (double) nanos,
+        nanos,
+        0,
+        (double) cpuNanos / operations,
+        0);
+  }
+
   /** With a mean that stands for throughput, for operations that overlapped. */
   Measurement spreadOver(long elapsedNanos) {
     return new Measurement(

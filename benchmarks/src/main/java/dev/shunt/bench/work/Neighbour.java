@@ -74,7 +74,8 @@ public final class Neighbour {
   }
 
   /** On Linux, {@code System.nanoTime} is one clock for all processes. */
-  static void tellMeasuredTime(Path directory, long startNanos, long endNanos) throws IOException {
+  public static void tellMeasuredTime(Path directory, long startNanos, long endNanos)
+      throws IOException {
     Files.writeString(directory.resolve(WINDOW), startNanos + "\n" + endNanos);
   }
 

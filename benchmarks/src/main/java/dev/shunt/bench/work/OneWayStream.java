@@ -2,9 +2,10 @@ package dev.shunt.bench.work;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 
 /** The client writes as fast as it can. The server checks every byte, and reports how many came. */
-final class OneWayStream implements Conversation {
+class OneWayStream implements Conversation {
   /** Writes are timed in batches, since a small one can be quicker than the clock. */
   private static final int BATCH_BYTES = 16 * 1024;
 
@@ -23,7 +24,7 @@ final class OneWayStream implements Conversation {
     int size = plan.size();
     int batch = Math.max(1, BATCH_BYTES / size);
     Payload sent = new Payload(size);
-    try (Pipe pipe = plan.transport().connect(plan)) {
+    try (Pipe pipe = connect(plan)) {
       Meter meter = new Meter(plan, batch);
       do {
         for (int i = 0; i < batch; i++) {
@@ -35,6 +36,18 @@ final class OneWayStream implements Conversation {
         throw Caller.closedEarly();
       }
       return meter.measurement();
+    }
+  }
+
+  Pipe connect(Plan plan) throws IOException {
+    return plan.transport().connect(plan);
+  }
+
+  /** With {@code TCP_NODELAY} off, as a socket has it by default, so that TCP merges the writes. */
+  static final class WithNagle extends OneWayStream {
+    @Override
+    Pipe connect(Plan plan) throws IOException {
+      return new ChannelPipe(SocketChannel.open(Rendezvous.serverAddress(plan)), plan);
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.List;
  *
  * @param workload its name
  * @param count how many threads or idle connections, where the workload has them
+ * @param operations the fixed work of a whole job, or 0 to warm up and measure for a time
  * @param directory where they meet, and where the client leaves its measurement; removed afterwards
  */
 public record Plan(
@@ -17,10 +18,11 @@ public record Plan(
     Transport transport,
     int size,
     int count,
+    long operations,
     Duration warmup,
     Duration duration,
     Path directory) {
-  private static final int FIELDS = 7;
+  private static final int FIELDS = 8;
 
   public List<String> toArguments() {
     return List.of(
@@ -28,6 +30,7 @@ public record Plan(
         transport.name(),
         Integer.toString(size),
         Integer.toString(count),
+        Long.toString(operations),
         warmup.toString(),
         duration.toString(),
         directory.toString());
@@ -43,15 +46,21 @@ public record Plan(
               Transport.valueOf(arguments[at + 1]),
               Integer.parseInt(arguments[at + 2]),
               Integer.parseInt(arguments[at + 3]),
-              Duration.parse(arguments[at + 4]),
+              Long.parseLong(arguments[at + 4]),
               Duration.parse(arguments[at + 5]),
-              Path.of(arguments[at + 6])));
+              Duration.parse(arguments[at + 6]),
+              Path.of(arguments[at + 7])));
     }
     return plans;
   }
 
   Plan lasting(Duration newWarmup, Duration newDuration) {
-    return new Plan(workload, transport, size, count, newWarmup, newDuration, directory);
+    return new Plan(
+        workload, transport, size, count, operations, newWarmup, newDuration, directory);
+  }
+
+  public boolean isWholeJob() {
+    return operations > 0;
   }
 
   /** Appears once the server listens. */

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import org.h2.tools.Server;
 
 /** Selects rows by primary key, through H2's own TCP server and JDBC driver. */
-final class PointQuery implements Conversation {
+final class PointQuery implements Service {
   private static final String DATABASE = "mem:accounts";
   private static final int ROWS = 1000;
 
@@ -41,24 +41,30 @@ final class PointQuery implements Conversation {
   }
 
   @Override
-  public Measurement measure(Plan plan) throws IOException, SQLException {
+  public Client connect(Plan plan) throws IOException, SQLException {
     String[] owners = new String[ROWS];
     Arrays.setAll(owners, id -> "owner-" + id);
     InetSocketAddress server = Rendezvous.serverAddress(plan);
     String url =
         "jdbc:h2:tcp://%s:%d/%s"
             .formatted(server.getAddress().getHostAddress(), server.getPort(), DATABASE);
-    try (Connection database = DriverManager.getConnection(url);
-        PreparedStatement query =
-            database.prepareStatement("SELECT owner, balance FROM account WHERE id = ?")) {
-      Meter meter = new Meter(plan, 1);
-      int id = 0;
-      do {
+    Connection database = DriverManager.getConnection(url);
+    PreparedStatement query =
+        database.prepareStatement("SELECT owner, balance FROM account WHERE id = ?");
+    return new Client() {
+      private int id;
+
+      @Override
+      public void request() throws SQLException {
         id = (id + STRIDE) % ROWS;
         check(query, id, owners[id]);
-      } while (meter.lap());
-      return meter.measurement();
-    }
+      }
+
+      @Override
+      public void close() throws SQLException {
+        database.close();
+      }
+    };
   }
 
   private static void check(PreparedStatement query, int id, String owner) throws SQLException {

@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The main class of a measured rank: {@code rank-N}, the number of ranks, then a {@link Plan}'s
@@ -34,22 +35,31 @@ public final class Rank {
             List.of(InetAddress.getLoopbackAddress()),
             false);
     try (Communicator world = Communicator.join(job)) {
-      List<Long> pids = pidsOf(world);
-      boolean pingPong = plan.workload().equals("pingpong");
-      if (rank == 0) {
-        Meter meter = new Meter(plan, 1, pids);
-        if (pingPong) {
-          ping(world, plan.size(), meter);
-        } else {
-          solve(world, plan.size(), meter::lap);
-        }
-        meter.measurement().save(plan);
-      } else if (pingPong) {
-        PingPong.echo(world, 0, plan.size());
+      if (plan.isWholeJob()) {
+        AtomicLong sweeps = new AtomicLong();
+        solve(world, plan.size(), () -> sweeps.incrementAndGet() < plan.operations());
       } else {
-        solve(world, plan.size(), () -> true);
+        measure(world, plan);
       }
       world.finish();
+    }
+  }
+
+  private static void measure(Communicator world, Plan plan) throws IOException {
+    List<Long> pids = pidsOf(world);
+    boolean pingPong = plan.workload().equals("pingpong");
+    if (world.rank() == 0) {
+      Meter meter = new Meter(plan, 1, pids);
+      if (pingPong) {
+        ping(world, plan.size(), meter);
+      } else {
+        solve(world, plan.size(), meter::lap);
+      }
+      meter.measurement().save(plan);
+    } else if (pingPong) {
+      PingPong.echo(world, 0, plan.size());
+    } else {
+      solve(world, plan.size(), () -> true);
     }
   }
 

@@ -2,18 +2,16 @@ package dev.shunt.apps.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.shunt.bench.work.Conversation;
-import dev.shunt.bench.work.Measurement;
-import dev.shunt.bench.work.Meter;
 import dev.shunt.bench.work.Plan;
 import dev.shunt.bench.work.Rendezvous;
+import dev.shunt.bench.work.Service;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.Arrays;
 
 /** The workload of every web server: GETs from {@code HttpURLConnection}, kept alive. */
-public abstract class Greetings implements Conversation {
+public abstract class Greetings implements Service {
   private static final int NAMES = 1000;
 
   protected abstract WebServer start(Plan plan) throws Exception;
@@ -28,16 +26,18 @@ public abstract class Greetings implements Conversation {
   }
 
   @Override
-  public final Measurement measure(Plan plan) throws IOException {
+  public final Service.Client connect(Plan plan) throws IOException {
     URI server = WebServer.address("http", Rendezvous.serverAddress(plan).getPort());
     URI[] requests = new URI[NAMES];
     Arrays.setAll(requests, i -> server.resolve(Site.GREETINGS + i));
     byte[][] answers = new byte[NAMES][];
     Arrays.setAll(answers, i -> Site.greeting(Integer.toString(i)).getBytes(UTF_8));
-    try (UrlConnectionClient client = new UrlConnectionClient()) {
-      Meter meter = new Meter(plan, 1);
-      int name = 0;
-      do {
+    UrlConnectionClient client = new UrlConnectionClient();
+    return new Service.Client() {
+      private int name;
+
+      @Override
+      public void request() throws IOException {
         name = (name + 1) % NAMES;
         try (InputStream body = client.get(requests[name])) {
           // One byte more than expected finds the end, without readAllBytes's large buffer.
@@ -45,8 +45,12 @@ public abstract class Greetings implements Conversation {
             throw new IOException("wrong answer from " + requests[name]);
           }
         }
-      } while (meter.lap());
-      return meter.measurement();
-    }
+      }
+
+      @Override
+      public void close() throws IOException {
+        client.close();
+      }
+    };
   }
 }

@@ -6,14 +6,12 @@ import dev.shunt.apps.http.WebServer;
 import dev.shunt.bench.work.Plan;
 import org.eclipse.jetty.util.thread.Invocable.InvocationType;
 
-/** The workloads {@code jetty} and {@code jetty-blocking}. */
+/** Jetty's workloads. All but {@code jetty} have a handler that may block, which is the default. */
 final class JettyGreetings extends Greetings {
   @Override
   protected WebServer start(Plan plan) throws Exception {
     return JettyServer.start(
         new Site(plan.directory()),
-        plan.workload().endsWith("-blocking")
-            ? InvocationType.BLOCKING
-            : InvocationType.NON_BLOCKING);
+        plan.workload().equals("jetty") ? InvocationType.NON_BLOCKING : InvocationType.BLOCKING);
   }
 }

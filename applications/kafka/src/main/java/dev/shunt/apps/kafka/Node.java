@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import kafka.Kafka;
@@ -24,18 +25,21 @@ public final class Node {
    * Keeps its data in the working directory, prints {@code port N}, and ends at a line of input.
    */
   public static void main(String[] args) throws Exception {
-    System.out.println("port " + start(Path.of("").toAbsolutePath()));
+    System.out.println("port " + start(Path.of("").toAbsolutePath(), Map.of()));
     System.in.read();
     System.exit(0);
   }
 
   /** Returns the broker's port once the topic exists. */
-  static int start(Path directory) throws IOException, ExecutionException, InterruptedException {
+  static int start(Path directory, Map<String, String> extraSettings)
+      throws IOException, ExecutionException, InterruptedException {
     try (Socket broker = reservePort();
         Socket controller = reservePort()) {
       Path settings = directory.resolve("server.properties");
       try (Writer out = Files.newBufferedWriter(settings)) {
-        settings(directory, broker.getLocalPort(), controller.getLocalPort()).store(out, null);
+        Properties all = settings(directory, broker.getLocalPort(), controller.getLocalPort());
+        all.putAll(extraSettings);
+        all.store(out, null);
       }
       format(settings.toString());
       new Thread(() -> Kafka.main(new String[] {settings.toString()}), "kafka").start();
@@ -64,16 +68,9 @@ public final class Node {
     settings.put("controller.listener.names", "CONTROLLER");
     settings.put("controller.quorum.voters", "1@" + controller);
     settings.put("log.dirs", directory.resolve("kafka-data").toString());
-    settings.put("log.cleaner.dedupe.buffer.size", "4194304");
     settings.put("offsets.topic.num.partitions", "1");
     settings.put("offsets.topic.replication.factor", "1");
     settings.put("group.initial.rebalance.delay.ms", "0");
-    // A benchmark writes gigabytes, and its consumer is never far behind.
-    settings.put("log.segment.bytes", "67108864");
-    settings.put("log.retention.bytes", "134217728");
-    settings.put("log.retention.check.interval.ms", "500");
-    settings.put("log.initial.task.delay.ms", "0");
-    settings.put("log.segment.delete.delay.ms", "0");
     return settings;
   }
 
