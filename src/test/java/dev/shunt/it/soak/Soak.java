@@ -2,7 +2,7 @@ package dev.shunt.it.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shunt.core.shm.AgentStatus;
+import dev.shunt.core.shm.status.AgentStatus;
 import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.harness.Sandbox;

@@ -1,4 +1,4 @@
-/** The shared-memory layer: pairing, the gate and its rings. */
+/** The layer that joins the ring, pairing, waiting and status, each of which is a package below. */
 @NullMarked
 package dev.shunt.core.shm;
 

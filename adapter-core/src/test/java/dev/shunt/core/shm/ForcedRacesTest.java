@@ -8,6 +8,7 @@ import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeHost;
 import dev.shunt.core.fake.FakeMemory;
+import dev.shunt.core.shm.pairing.Presence;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -7,25 +7,26 @@ import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeHost;
 import dev.shunt.core.fake.FakeKernel;
 import dev.shunt.core.fake.FakeMemory;
+import dev.shunt.core.shm.pairing.TcpReason;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /** Connections within one fake process, whose two ends meet through real files. */
-final class Wire {
-  final FakeMemory memory;
-  final FakeKernel kernel;
-  final FakeHost host;
-  final SharedMemoryLayer layer;
+public final class Wire {
+  public final FakeMemory memory;
+  public final FakeKernel kernel;
+  public final FakeHost host;
+  public final SharedMemoryLayer layer;
 
-  Wire(Path shmDir, String options) {
+  public Wire(Path shmDir, String options) {
     this(shmDir, options, new FakeMemory(), 1024);
   }
 
-  Wire(Path shmDir, String options, FakeMemory memory, int kernelBuffer) {
+  public Wire(Path shmDir, String options, FakeMemory memory, int kernelBuffer) {
     this(memory, kernelBuffer, "pair=always,ring=64,shm-dir=" + shmDir + "," + options);
   }
 
-  Wire(FakeMemory memory, int kernelBuffer, String allOptions) {
+  public Wire(FakeMemory memory, int kernelBuffer, String allOptions) {
     this.memory = memory;
     kernel = new FakeKernel(memory, kernelBuffer);
     host = new FakeHost(allOptions, memory, kernel);
@@ -33,7 +34,7 @@ final class Wire {
   }
 
   /** Every connection has the same endpoints. Both ends are non-blocking. */
-  TcpSocket[] connect() {
+  public TcpSocket[] connect() {
     TcpSocket[] ends = {host.socket(1000, 2000), host.socket(2000, 1000)};
     kernel.join(ends[0], ends[1]);
     for (TcpSocket end : ends) {
@@ -43,7 +44,7 @@ final class Wire {
     return ends;
   }
 
-  TcpSocket[] connectAndPair() {
+  public TcpSocket[] connectAndPair() {
     TcpSocket[] ends = connect();
     advance(ends[0], ends[1], ends[0], ends[1]);
     assertThat(reason(ends[0])).isNull();
@@ -51,29 +52,29 @@ final class Wire {
     return ends;
   }
 
-  void advance(TcpSocket... inTurn) {
+  public void advance(TcpSocket... inTurn) {
     for (TcpSocket end : inTurn) {
       Connection.of(end).pairing.advance();
     }
   }
 
-  TcpReason reason(TcpSocket end) {
+  public TcpReason reason(TcpSocket end) {
     return Connection.of(end).pairing.reason();
   }
 
-  void invite(TcpSocket reader) {
+  public void invite(TcpSocket reader) {
     assertThat(Connection.of(reader).door.invite()).isTrue();
   }
 
   /** Returns how many of the bytes went into the ring. */
-  long write(TcpSocket end, String text) throws IOException {
+  public long write(TcpSocket end, String text) throws IOException {
     end.output.wrap(memory.reserve(text.getBytes(ISO_8859_1)), text.length());
     assertThat(layer.write(end, end.output, 0, text.length())).isEqualTo(text.length());
     return end.output.ringBytes();
   }
 
   /** The bytes of one read, or its status as a number. */
-  String read(TcpSocket end) throws IOException {
+  public String read(TcpSocket end) throws IOException {
     long address = memory.reserve(1024);
     long count = layer.read(end, end.input.wrap(address, 1024), 0, 1024);
     return count < 0

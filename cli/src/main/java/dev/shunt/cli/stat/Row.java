@@ -1,6 +1,6 @@
 package dev.shunt.cli.stat;
 
-import dev.shunt.core.shm.AgentStatus;
+import dev.shunt.core.shm.status.AgentStatus;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,7 +4,7 @@ import com.google.gson.stream.JsonWriter;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Trouble;
-import dev.shunt.core.shm.AgentStatus;
+import dev.shunt.core.shm.status.AgentStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.shunt.cli.stat;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Terminal.Style;
-import dev.shunt.core.shm.AgentStatus;
+import dev.shunt.core.shm.status.AgentStatus;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.shunt.cli.stat;
 
-import dev.shunt.core.shm.AgentStatus;
-import dev.shunt.core.shm.AgentStatus.Link;
-import dev.shunt.core.shm.TcpReason;
+import dev.shunt.core.shm.pairing.TcpReason;
+import dev.shunt.core.shm.status.AgentStatus;
+import dev.shunt.core.shm.status.AgentStatus.Link;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

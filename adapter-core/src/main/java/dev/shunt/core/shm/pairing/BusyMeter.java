@@ -1,0 +1,77 @@
+package dev.shunt.core.shm.pairing;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Decides when a connection is busy enough to repay pairing. Its reader and writer race on the
+ * counts, which at worst miscounts.
+ */
+public final class BusyMeter {
+  /** A connection is busy after so many calls within a window; pairing costs about as much. */
+  private static final int BUSY_CALLS = 128;
+
+  /** One whose calls are this large on average needs a large ring, which takes more to repay. */
+  private static final long BULK_BYTES_PER_CALL = 16 << 10;
+
+  private static final long BUSY_BULK_BYTES = 64 << 20;
+
+  private static final long WINDOW_NANOS = 1_000_000_000;
+
+  private static final int MAX_DOUBLINGS = 4;
+
+  /** The process's: it rises while connections keep ending just after they have become busy. */
+  private final AtomicInteger doublings;
+
+  private volatile boolean busy;
+  private boolean bulk;
+  private long calls;
+  private long windowBytes;
+  private long windowStart;
+  private long bytesUntilBusy;
+
+  public BusyMeter(AtomicInteger doublings, boolean busyFromTheStart) {
+    this.doublings = doublings;
+    this.busy = busyFromTheStart;
+  }
+
+  boolean isBusy() {
+    return busy;
+  }
+
+  /** Valid once it is busy. */
+  boolean isBulk() {
+    return bulk;
+  }
+
+  /** Called after each read and write. */
+  public void count(long bytes) {
+    if (busy || bytes <= 0) {
+      return;
+    }
+    if (calls++ == 0) {
+      windowStart = System.nanoTime();
+      windowBytes = 0;
+    }
+    bytesUntilBusy += bytes;
+    windowBytes += bytes;
+    int shift = doublings.get();
+    boolean large = windowBytes >= calls * BULK_BYTES_PER_CALL;
+    if (large ? windowBytes >= BUSY_BULK_BYTES << shift : calls >= BUSY_CALLS << shift) {
+      calls = 0;
+      bulk = large;
+      if (System.nanoTime() - windowStart <= WINDOW_NANOS << shift) {
+        busy = true;
+      }
+    }
+  }
+
+  /** A connection has repaid pairing if it carried as much again afterwards. */
+  public void closed(long totalBytes) {
+    if (busy && bytesUntilBusy > 0) {
+      int shift = doublings.get();
+      boolean repaid = totalBytes >= 2 * bytesUntilBusy;
+      doublings.compareAndSet(
+          shift, repaid ? Math.max(0, shift - 1) : Math.min(MAX_DOUBLINGS, shift + 1));
+    }
+  }
+}

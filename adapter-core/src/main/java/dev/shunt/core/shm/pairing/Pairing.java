@@ -1,0 +1,211 @@
+package dev.shunt.core.shm.pairing;
+
+import dev.shunt.core.Host;
+import dev.shunt.core.Journal;
+import dev.shunt.core.Log;
+import dev.shunt.core.TcpSocket;
+import dev.shunt.core.Text;
+import dev.shunt.core.options.Options;
+import dev.shunt.core.shm.ring.Duplex;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's search for its peer's agent: when to make the next move of its {@link
+ * Handshake}, and why it is still on TCP. It never waits: a read or write takes it a step further,
+ * if it can.
+ */
+public final class Pairing {
+  /** Hears of each step, under the pairing's monitor. */
+  public interface Listener {
+    /** Null once paired. */
+    void showReason(@Nullable TcpReason reason);
+  }
+
+  private static final int MAX_ATTEMPTS = 4;
+
+  // An end with no room looks again at these later steps, to tell a peer that has offered since.
+  private static final int SECOND_LOOK = 4;
+  private static final int LAST_LOOK = 64;
+
+  private final Host host;
+  private final MeetingPlace place;
+  private final TcpSocket socket;
+  private final Duplex duplex;
+  private final BusyMeter meter;
+  private final Listener listener;
+
+  private volatile boolean settled;
+  private @Nullable TcpReason reason = TcpReason.NOT_BUSY;
+
+  // Made late, as most connections never get busy.
+  private @Nullable Eligibility eligibility;
+  private @Nullable Handshake handshake;
+
+  private int attempts;
+  private int stepsWithoutRoom;
+
+  public Pairing(
+      Host host,
+      MeetingPlace place,
+      TcpSocket socket,
+      Duplex duplex,
+      BusyMeter meter,
+      Listener listener) {
+    this.host = host;
+    this.place = place;
+    this.socket = socket;
+    this.duplex = duplex;
+    this.meter = meter;
+    this.listener = listener;
+    if (host.options().pair == Options.Pair.NEVER) {
+      settled = true;
+      reason = TcpReason.PAIR_NEVER;
+    }
+  }
+
+  /** Called before a read or write. */
+  public void advance() {
+    if (!settled && meter.isBusy()) {
+      step();
+    }
+  }
+
+  /** As far as can be told without asking the kernel. */
+  public synchronized TcpReason firstReason() {
+    if (reason == TcpReason.PAIR_NEVER) {
+      return reason;
+    }
+    return Endpoints.isClearlyLocal(socket) ? TcpReason.NOT_BUSY : TcpReason.REMOTE_PEER;
+  }
+
+  public synchronized boolean hasPaired() {
+    return reason == null;
+  }
+
+  /** Null once paired. */
+  public synchronized @Nullable TcpReason reason() {
+    if (reason != TcpReason.NOT_BUSY) {
+      return reason;
+    }
+    TcpReason obstacle = eligibility().plainObstacle();
+    return obstacle != null ? obstacle : reason;
+  }
+
+  /** Withdraws from a pairing that is not complete. */
+  public synchronized void giveUp() {
+    if (!settled && handshake != null && handshake.abandon()) {
+      reason = TcpReason.CLOSED;
+    }
+    settled = true;
+  }
+
+  /** Unmaps the segment. No thread may be using its rings. */
+  public synchronized void release() {
+    if (handshake != null) {
+      handshake.release();
+    }
+  }
+
+  private synchronized void step() {
+    try {
+      if (!settled && !handshake().holdsSegment()) {
+        if (reason == TcpReason.NO_ROOM) {
+          lookAgainIfDue();
+        } else {
+          meet();
+        }
+      }
+      if (!settled) {
+        follow(handshake().takeAnswer(duplex));
+      }
+    } catch (IOException | RuntimeException trouble) {
+      host.log()
+          .stayingOnTcp(
+              "cannot use shm-dir " + host.options().shmDir + ": " + Text.causeOf(trouble));
+      stayOnTcp(place.budget.isFull() ? TcpReason.NO_ROOM : TcpReason.NO_SHM_DIR);
+    }
+  }
+
+  private void meet() throws IOException {
+    if (!eligibility().examine()) {
+      return;
+    }
+    TcpReason obstacle = eligibility().obstacle();
+    if (obstacle != null) {
+      stayOnTcp(obstacle);
+      return;
+    }
+    reason = TcpReason.NO_ANSWER;
+    while (++attempts <= MAX_ATTEMPTS) {
+      Handshake.Result result = handshake().meet(meter.isBulk());
+      if (result != Handshake.Result.TRY_AGAIN) {
+        follow(result);
+        return;
+      }
+    }
+    stayOnTcp(TcpReason.NO_ANSWER);
+  }
+
+  private void lookAgainIfDue() throws IOException {
+    if (++stepsWithoutRoom == SECOND_LOOK || stepsWithoutRoom == LAST_LOOK) {
+      follow(handshake().look());
+      settled |= stepsWithoutRoom == LAST_LOOK;
+    }
+  }
+
+  private void follow(Handshake.Result result) {
+    switch (result) {
+      case TRY_AGAIN, UNANSWERED -> {}
+      case OFFERED -> note("offered");
+      case JOINED -> note("joined");
+      case PAIRED -> {
+        reason = null;
+        settled = true;
+        note("paired");
+      }
+      // The peer's own offer may still be found.
+      case ANSWERER_GONE -> reason = TcpReason.CLOSED;
+      case CANNOT_OFFER -> {
+        reason = TcpReason.NO_ROOM;
+        note(reason.describe());
+      }
+      case NO_ROOM -> stayOnTcp(TcpReason.NO_ROOM);
+      case OTHER_VERSION -> stayOnTcp(TcpReason.OTHER_VERSION);
+      case DISCONNECTED -> stayOnTcp(TcpReason.CLOSED);
+    }
+  }
+
+  private void stayOnTcp(TcpReason why) {
+    handshake().refuse(why);
+    reason = why;
+    settled = true;
+    note(why.describe());
+  }
+
+  private void note(String step) {
+    listener.showReason(reason);
+    Journal journal = host.journal();
+    if (journal != null) {
+      journal.pairing(socket, step);
+    }
+    if (host.log().isEnabled(Log.Level.DEBUG)) {
+      String ends = Text.endpoint(socket.local()) + " with " + Text.endpoint(socket.peer());
+      host.log().log(Log.Level.DEBUG, "pairing " + ends + ": " + step);
+    }
+  }
+
+  private Eligibility eligibility() {
+    if (eligibility == null) {
+      eligibility = new Eligibility(host, place.translation, socket);
+    }
+    return eligibility;
+  }
+
+  private Handshake handshake() {
+    if (handshake == null) {
+      handshake = new Handshake(host, place, socket);
+    }
+    return handshake;
+  }
+}

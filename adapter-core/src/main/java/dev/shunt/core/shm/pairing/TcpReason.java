@@ -1,0 +1,44 @@
+package dev.shunt.core.shm.pairing;
+
+import java.util.Locale;
+
+/** Why a connection has not paired. Status files hold the position, so add only at the end. */
+public enum TcpReason {
+  NOT_BUSY("it has not been busy enough to pair", "none is needed; pair=always pairs at once"),
+  NO_ANSWER(
+      "the peer has no agent, is another user, does not share shm-dir, or is not busy",
+      "start both ends with the adapter, as one user, with one shm-dir"),
+  REMOTE_PEER("the peer is on another host", "none: only one host's processes share memory"),
+  NO_ROOM(
+      "one end has reached its memory option, or shm-dir is too full",
+      "raise memory, lower ring, or enlarge shm-dir"),
+  OTHER_VERSION(
+      "the peer's agent lays out shared memory differently", "use one release at both ends"),
+  ASYNCHRONOUS(
+      "an asynchronous channel has no thread that could watch a ring",
+      "use a selector or blocking calls, such as Tomcat's NIO connector"),
+  PAIR_NEVER("pair=never is set", "remove it"),
+  NO_SHM_DIR("shm-dir cannot be used", "see the agent's warning"),
+  UNSUPPORTED_JVM("this platform or JDK is not supported", "see the agent's warning"),
+  CLOSED("it ended while pairing", "none"),
+  AMBIGUOUS_ADDRESS(
+      "its endpoints may also name another connection, through NAT or a link-local address",
+      "connect over loopback, to a port that no redirect leads to");
+
+  public final String sentence;
+  public final String remedy;
+
+  TcpReason(String sentence, String remedy) {
+    this.sentence = sentence;
+    this.remedy = remedy;
+  }
+
+  /** Such as {@code not-busy}. */
+  public String code() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  public String describe() {
+    return code() + " (" + sentence + ")";
+  }
+}

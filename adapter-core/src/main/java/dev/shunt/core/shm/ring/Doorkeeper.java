@@ -1,0 +1,252 @@
+package dev.shunt.core.shm.ring;
+
+import dev.shunt.core.Host;
+import dev.shunt.core.Journal;
+import dev.shunt.core.Nagle;
+import dev.shunt.core.TcpSocket;
+import dev.shunt.core.Word;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reading side of a gate, shared by every thread that waits for one socket's input. It keeps
+ * the gate's one promise: no bytes enter the ring while a waiter is in the kernel. Its monitor
+ * makes inviting exclude shutting, and counts those waiters from before pairing.
+ */
+public final class Doorkeeper {
+  /** The gate admits bytes, and none has come. */
+  static final int NOTHING_YET = 0;
+
+  /** The next byte is in the ring, or the memory is damaged and a read will say so. */
+  static final int IN_RING = 1;
+
+  /** The next byte has been sent over TCP. */
+  static final int TCP_DUE = 2;
+
+  /** Whatever comes will come over TCP. */
+  static final int KERNEL_ONLY = 3;
+
+  private static final Watch[] NO_WATCHES = {};
+
+  /**
+   * Bytes read from the ring. Only the reader writes it; another thread may see an older value,
+   * which can make the ring look fuller but never empty.
+   */
+  long head;
+
+  private final Host host;
+  private final TcpSocket socket;
+  private final Nagle nagle;
+
+  private volatile @Nullable Ring ring;
+  private volatile long tcpBytes;
+  private volatile boolean kernelEvent;
+  private volatile Watch[] watches = NO_WATCHES;
+  private int threadsInKernel;
+  private boolean retired;
+
+  /** Only an invitation opens a gate, so until the next one there is no need to look. */
+  private volatile boolean knownShut;
+
+  Doorkeeper(Host host, TcpSocket socket, Nagle nagle) {
+    this.host = host;
+    this.socket = socket;
+    this.nagle = nagle;
+  }
+
+  public @Nullable Ring ring() {
+    return ring;
+  }
+
+  synchronized void attach(Ring ring) {
+    if (retired) {
+      ring.retire();
+    }
+    this.ring = ring;
+  }
+
+  synchronized void detach() {
+    ring = null;
+  }
+
+  /** Lets no more bytes into the ring. Returns whether some are left unread. */
+  public synchronized boolean retire() {
+    retired = true;
+    Ring ring = this.ring;
+    if (ring == null) {
+      return false;
+    }
+    ring.retire();
+    return ring.gate() != Gate.of(Gate.RETIRED, head);
+  }
+
+  boolean isKnownShut() {
+    return knownShut;
+  }
+
+  public long ringBytes() {
+    return head;
+  }
+
+  public long tcpBytes() {
+    return tcpBytes;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the reader calls.
+  void countTcpBytes(long count) {
+    tcpBytes += count;
+  }
+
+  /** How many TCP bytes must be read before anything else; 0 or less for none. */
+  long tcpBytesDue(Ring ring, long tcpCount, long gate, long inRing) throws IOException {
+    if (inRing > 0) {
+      return Word.beyond(ring.mark(), tcpBytes);
+    }
+    return Gate.state(gate) == Gate.RETIRED ? 0 : Word.beyond(tcpCount, tcpBytes);
+  }
+
+  /** Where the next byte is. */
+  int input(Ring ring) {
+    long position = head;
+    long tcpCount = ring.tcpCount();
+    long gate = ring.gate();
+    try {
+      long inRing = Gate.tailBeyond(gate, position);
+      if (tcpBytesDue(ring, tcpCount, gate, inRing) > 0) {
+        return TCP_DUE;
+      }
+      return inRing != 0 ? IN_RING : Gate.admits(gate) ? NOTHING_YET : KERNEL_ONLY;
+    } catch (IOException damaged) {
+      knownShut = false;
+      return IN_RING;
+    }
+  }
+
+  /** The kernel has called the socket readable, perhaps for something that nobody announced. */
+  void noteKernelEvent() {
+    kernelEvent = true;
+  }
+
+  boolean takeKernelEvent() {
+    if (!kernelEvent) {
+      return false;
+    }
+    kernelEvent = false;
+    return true;
+  }
+
+  /**
+   * Lets the writer use the ring, unless somebody sleeps. Returns whether the gate admits bytes.
+   */
+  public boolean invite() {
+    Ring ring = this.ring;
+    if (ring == null) {
+      return false;
+    }
+    long gate = ring.gate();
+    return Gate.admits(gate) || (Gate.state(gate) != Gate.RETIRED && inviteIfNobodySleeps(ring));
+  }
+
+  private synchronized boolean inviteIfNobodySleeps(Ring ring) {
+    if (threadsInKernel > 0) {
+      return false;
+    }
+    for (Watch watch : watches) {
+      if (!watch.selector.listUnlessSleepingOn(watch)) {
+        return false;
+      }
+    }
+    nagle.suspend();
+    knownShut = false;
+    long drained = head;
+    long invited = Gate.of(Gate.INVITED, drained);
+    return ring.compareAndSetGate(Gate.of(Gate.SHUT, drained), invited)
+        || ring.compareAndSetGate(Gate.of(Gate.SEALED, drained), invited)
+        || Gate.admits(ring.gate());
+  }
+
+  /**
+   * Shuts the gate and keeps it shut until {@link #leaveKernel}, for a sleep or a read without a
+   * bound. Fails if the ring holds bytes.
+   */
+  synchronized boolean shutForKernel() {
+    boolean shut = shut();
+    threadsInKernel += shut ? 1 : 0;
+    return shut;
+  }
+
+  synchronized void leaveKernel() {
+    threadsInKernel--;
+  }
+
+  /** Fails if the ring holds bytes, or seems to because the gate is damaged. */
+  synchronized boolean shut() {
+    Ring ring = this.ring;
+    while (ring != null && !knownShut) {
+      long drained = head;
+      long gate = ring.gate();
+      int state = Gate.state(gate);
+      if (gate != Gate.of(state, drained)) {
+        return false;
+      }
+      knownShut =
+          state == Gate.SHUT
+              || state == Gate.RETIRED
+              || ring.compareAndSetGate(gate, Gate.of(Gate.SHUT, drained));
+    }
+    return true;
+  }
+
+  /** Puts the gate on record, for whoever has to explain a hang. */
+  void noteSleep() {
+    Journal journal = host.journal();
+    Ring ring = this.ring;
+    if (journal == null || ring == null) {
+      return;
+    }
+    long position = head;
+    long tcpCount = ring.tcpCount();
+    long gate = ring.gate();
+    try {
+      long inRing = Gate.tailBeyond(gate, position);
+      long tcpDue = Math.max(0, tcpBytesDue(ring, tcpCount, gate, inRing));
+      journal.sleeping(socket, Gate.state(gate), position + inRing, position, tcpDue);
+    } catch (IOException damaged) {
+      // The next read reports it.
+    }
+  }
+
+  Watch[] watches() {
+    return watches;
+  }
+
+  @Nullable Watch watchOf(SelectionKey key) {
+    for (Watch watch : watches) {
+      if (watch.key == key) {
+        return watch;
+      }
+    }
+    return null;
+  }
+
+  /** Finds or adds the key's watch, and drops those of cancelled keys. */
+  public synchronized Watch watch(SelectionKey key, GateSelector selector) {
+    Watch found = watchOf(key);
+    if (found != null) {
+      return found;
+    }
+    Watch[] kept = new Watch[watches.length + 1];
+    int count = 0;
+    for (Watch watch : watches) {
+      if (watch.key.isValid()) {
+        kept[count++] = watch;
+      }
+    }
+    Watch added = new Watch(key, selector, socket, this);
+    kept[count++] = added;
+    watches = Arrays.copyOf(kept, count);
+    return added;
+  }
+}

@@ -1,0 +1,273 @@
+package dev.shunt.core.shm.ring;
+
+import dev.shunt.core.Buffers;
+import dev.shunt.core.FileSource;
+import dev.shunt.core.Kernel;
+import dev.shunt.core.TcpSocket;
+import dev.shunt.core.Word;
+import dev.shunt.core.shm.waiting.Spinner;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one connection: into the ring while its gate admits bytes, otherwise over TCP. Only the
+ * thread that holds the JDK's write lock may write. The monitor guards the count of TCP bytes,
+ * which a file transfer changes without that lock.
+ */
+public final class Outbound {
+  /** A write up to this size is published once, so it arrives whole, as a loopback segment does. */
+  private static final int MAX_PUBLISHED = 64 << 10;
+
+  /** A longer write looks at the gate again after so many TCP bytes. */
+  private static final int MAX_TCP_WRITE = 256 << 10;
+
+  /** A writer that has filled the ring waits for this much, so as to leave the reader in peace. */
+  private static final int ROOM_WORTH_WAITING_FOR = 4 << 10;
+
+  /** A reader that leaves bytes in the ring so long may be dead, which only TCP can tell. */
+  private static final long UNREAD_NANOS = 10_000_000;
+
+  /** The clock would take a sixth of a small write, so writes this close together share a read. */
+  private static final long BURST_NANOS = 1_000;
+
+  private static final int WRITES_PER_CLOCK_READ = 4;
+
+  /**
+   * A reader that is behind on TCP stays behind, as TCP is what slows it. So a writer gives it time
+   * to catch up, at about the speed of a reader that does little else.
+   */
+  private static final int BACKLOG_BYTES_PER_NANO = 1;
+
+  private static final long NOT_OPEN = 0;
+
+  private final Kernel kernel;
+  private final TcpSocket socket;
+  private final Duplex duplex;
+
+  private @Nullable Spinner spinner;
+  private volatile @Nullable Ring ring;
+  private volatile long tcpBytes;
+  private int transfers;
+  private boolean retired;
+
+  // Only the writer changes these.
+  private long tail;
+  private long roomEnd;
+  private long lastMark;
+  private long openGate = NOT_OPEN;
+
+  /** How many TCP bytes the reader may have to get through before it reaches the ring. */
+  private long backlogBytes;
+
+  private int untimedWrites;
+  private long lastClockRead;
+  private long checkpointTime;
+  private long checkpointTail;
+
+  Outbound(Kernel kernel, TcpSocket socket, Duplex duplex) {
+    this.kernel = kernel;
+    this.socket = socket;
+    this.duplex = duplex;
+  }
+
+  synchronized void attach(Ring ring, Spinner spinner) {
+    this.spinner = spinner;
+    if (retired) {
+      ring.retire();
+    }
+    ring.publishTcpCount(tcpBytes);
+    this.ring = ring;
+  }
+
+  synchronized void detach() {
+    ring = null;
+  }
+
+  /** Sends everything from now on over TCP. Any thread may call. */
+  public synchronized void retire() {
+    retired = true;
+    Ring ring = this.ring;
+    if (ring != null) {
+      ring.retire();
+    }
+  }
+
+  public long ringBytes() {
+    return tail;
+  }
+
+  public long tcpBytes() {
+    return tcpBytes;
+  }
+
+  public long write(Buffers from, long offset, long length) throws IOException {
+    Ring ring = this.ring;
+    if (ring == null) {
+      return writeTcp(from, offset, length);
+    }
+    long done = 0;
+    try {
+      while (done < length) {
+        int piece = (int) Math.min(length - done, Math.min(MAX_PUBLISHED, ring.capacity));
+        if (writeRing(ring, from, offset + done, piece)) {
+          done += piece;
+          sealIfUnread(ring);
+          continue;
+        }
+        long asked = Math.min(length - done, MAX_TCP_WRITE);
+        long count = writeTcp(from, offset + done, asked);
+        if (count < 0) {
+          return done > 0 ? done : count;
+        }
+        done += count;
+        duplex.wroteOverTcp();
+        if (count < asked) {
+          break;
+        }
+      }
+    } catch (IOException error) {
+      if (done == 0) {
+        throw error;
+      }
+      socket.deferError(error);
+    }
+    return done;
+  }
+
+  /** The kernel sends a file with no copy at all, so it goes over TCP, counted. */
+  public long transfer(FileSource file, long position, long length) throws IOException {
+    synchronized (this) {
+      transfers++;
+      Ring ring = this.ring;
+      if (ring != null) {
+        seal(ring);
+      }
+    }
+    long count = 0;
+    try {
+      count = kernel.transfer(socket, file, position, length);
+      return count;
+    } finally {
+      synchronized (this) {
+        transfers--;
+        countTcpBytes(count);
+      }
+    }
+  }
+
+  private long writeTcp(Buffers from, long offset, long length) throws IOException {
+    long count = kernel.write(socket, from, offset, length);
+    countTcpBytes(count);
+    return count;
+  }
+
+  private synchronized void countTcpBytes(long count) {
+    tcpBytes += Math.max(0, count);
+    Ring ring = this.ring;
+    if (ring != null) {
+      ring.publishTcpCount(tcpBytes);
+    }
+  }
+
+  /** Returns false if the bytes must go over TCP; the gate is then not open. */
+  private boolean writeRing(Ring ring, Buffers from, long offset, int length) throws IOException {
+    // Trust that an open gate is still open: loading it first would fetch its line twice.
+    long expected = openGate;
+    if (expected == NOT_OPEN && Gate.state(checkedGate(ring)) != Gate.INVITED) {
+      return false;
+    }
+    if (tail + length > roomEnd && !awaitRoom(ring, length)) {
+      openGate = NOT_OPEN;
+      seal(ring);
+      return false;
+    }
+    ring.put(tail, from, offset, length);
+    long published = Gate.of(Gate.OPEN, tail + length);
+    if ((expected == NOT_OPEN || !ring.compareAndSetGate(expected, published))
+        && !open(ring, published)) {
+      openGate = NOT_OPEN;
+      return false;
+    }
+    openGate = published;
+    tail += length;
+    from.addRingBytes(length);
+    return true;
+  }
+
+  private synchronized boolean open(Ring ring, long published) throws IOException {
+    long gate = checkedGate(ring);
+    if (Gate.state(gate) != Gate.INVITED || transfers > 0) {
+      return false;
+    }
+    duplex.openingRing();
+    backlogBytes = tcpBytes - lastMark;
+    lastMark = tcpBytes;
+    ring.setMark(tcpBytes);
+    return ring.compareAndSetGate(gate, published);
+  }
+
+  private boolean awaitRoom(Ring ring, int length) throws IOException {
+    if (room(ring) >= length) {
+      return true;
+    }
+    Spinner spinner = Objects.requireNonNull(this.spinner);
+    // However long spin is: the kernel would take these bytes without the reader's help.
+    if (!spinner.beginForRoom(UNREAD_NANOS, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
+      return false;
+    }
+    int wanted = Math.max(length, Math.min(ROOM_WORTH_WAITING_FOR, ring.capacity / 2));
+    boolean inTime = true;
+    // The monitor pins a virtual thread on JDK 21. There a gather's vector belongs to the carrier,
+    // and another thread would overwrite it if this one's yield gave the carrier up.
+    synchronized (spinner) {
+      while (inTime && room(ring) < wanted && Gate.admits(ring.gate())) {
+        inTime = spinner.pause();
+      }
+    }
+    spinner.end(room(ring) >= wanted);
+    backlogBytes = 0;
+    return room(ring) >= length;
+  }
+
+  private int room(Ring ring) throws IOException {
+    int room = ring.capacity - ring.occupied(tail);
+    roomEnd = tail + room;
+    return room;
+  }
+
+  /** Comes after publishing, so that the reader does not wait for the clock. */
+  private void sealIfUnread(Ring ring) throws IOException {
+    if (--untimedWrites > 0) {
+      return;
+    }
+    long now = System.nanoTime();
+    untimedWrites = now - lastClockRead < BURST_NANOS ? WRITES_PER_CLOCK_READ : 1;
+    lastClockRead = now;
+    if (now - checkpointTime < UNREAD_NANOS) {
+      return;
+    }
+    if (tail - ring.occupied(tail) < checkpointTail) {
+      seal(ring);
+    }
+    checkpointTime = now;
+    checkpointTail = tail;
+  }
+
+  private static void seal(Ring ring) {
+    long gate;
+    do {
+      gate = ring.gate();
+    } while (Gate.state(gate) == Gate.OPEN
+        && Word.isIntact(gate)
+        && !ring.compareAndSetGate(gate, Gate.withState(gate, Gate.SEALED)));
+  }
+
+  private long checkedGate(Ring ring) throws IOException {
+    long gate = ring.gate();
+    if (Gate.tailBeyond(gate, tail) != 0) {
+      throw Word.damaged();
+    }
+    return gate;
+  }
+}

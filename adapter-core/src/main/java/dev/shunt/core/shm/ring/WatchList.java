@@ -1,0 +1,108 @@
+package dev.shunt.core.shm.ring;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The watches that one selector visits, so that its idle connections cost nothing. Whoever invites
+ * on a gate or changes a key's interests lists its watch, and so a key that wants input is listed
+ * whenever its ring can hold bytes. A doorkeeper's monitor is taken before this one, never after.
+ */
+final class WatchList {
+  // Newly listed watches, under this monitor.
+  private final List<Watch> arrivals = new ArrayList<>();
+  private volatile boolean hasArrivals;
+
+  /** True at first, as a thread may have entered the selector before the agent came. */
+  private volatile boolean asleep = true;
+
+  /** Only the selecting thread uses it, and calls what follows the first three methods. */
+  private final List<Watch> listed = new ArrayList<>();
+
+  synchronized void add(Watch watch) {
+    if (!watch.listed) {
+      watch.listed = true;
+      arrivals.add(watch);
+      hasArrivals = true;
+    }
+  }
+
+  /** Called under the doorkeeper's monitor, before inviting. */
+  synchronized boolean addUnlessSleptOn(Watch watch) {
+    if (!watch.key.isValid()) {
+      return true;
+    }
+    if (asleep && watch.sleptOn) {
+      return false;
+    }
+    add(watch);
+    return true;
+  }
+
+  boolean isAsleep() {
+    return asleep;
+  }
+
+  /**
+   * Under the monitor, so an inviter has either listed its watch by now or will see the sleeper.
+   */
+  synchronized void beginSleep() {
+    asleep = true;
+    admitArrivals();
+  }
+
+  void endSleep() {
+    if (asleep) {
+      asleep = false;
+    }
+  }
+
+  void admitArrivals() {
+    if (!hasArrivals) {
+      return;
+    }
+    synchronized (this) {
+      for (int i = 0; i < arrivals.size(); i++) {
+        Watch watch = arrivals.get(i);
+        watch.noteActivity(0);
+        listed.add(watch);
+      }
+      arrivals.clear();
+      hasArrivals = false;
+    }
+  }
+
+  int size() {
+    return listed.size();
+  }
+
+  Watch get(int index) {
+    return listed.get(index);
+  }
+
+  /**
+   * Makes a watch safe to sleep on, and unlists it if it is idle or has no use for the list; the
+   * last watch then takes its index. Fails if its ring holds wanted bytes.
+   */
+  boolean settle(int index, boolean idle) {
+    Watch watch = listed.get(index);
+    synchronized (watch.door) {
+      // Under this monitor too, so that a change of interests is either seen here or lists anew.
+      synchronized (this) {
+        watch.sleptOn = watch.wantsInput();
+        if (watch.sleptOn && !watch.door.shut()) {
+          return false;
+        }
+        if (watch.sleptOn) {
+          watch.door.noteSleep();
+        }
+        if (idle || !watch.sleptOn || watch.door.ring() == null) {
+          watch.listed = false;
+          listed.set(index, listed.get(listed.size() - 1));
+          listed.remove(listed.size() - 1);
+        }
+        return true;
+      }
+    }
+  }
+}

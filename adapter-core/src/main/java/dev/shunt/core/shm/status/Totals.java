@@ -1,0 +1,20 @@
+package dev.shunt.core.shm.status;
+
+/** Sums over connections. */
+public final class Totals {
+  public long connections;
+  public long pairedConnections;
+  public long sentRing;
+  public long sentTcp;
+  public long receivedRing;
+  public long receivedTcp;
+
+  public void add(Totals other) {
+    connections += other.connections;
+    pairedConnections += other.pairedConnections;
+    sentRing += other.sentRing;
+    sentTcp += other.sentTcp;
+    receivedRing += other.receivedRing;
+    receivedTcp += other.receivedTcp;
+  }
+}

@@ -1,0 +1,261 @@
+package dev.shunt.core.shm.ring;
+
+import static dev.shunt.core.SocketCalls.END_OF_STREAM;
+import static dev.shunt.core.SocketCalls.POLL_IN;
+import static dev.shunt.core.SocketCalls.POLL_OUT;
+import static dev.shunt.core.SocketCalls.SHUT_WRITE;
+import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shunt.core.Buffers;
+import dev.shunt.core.FileSource;
+import dev.shunt.core.Selection;
+import dev.shunt.core.TcpSocket;
+import dev.shunt.core.fake.FakeKey;
+import dev.shunt.core.fake.FakeMemory;
+import dev.shunt.core.shm.Connection;
+import dev.shunt.core.shm.Wire;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A writer, a reader and a second selector on a 64-byte ring, each choosing its next call by seed,
+ * and stalled at random between memory accesses. {@code -Dstress.seeds=N} runs it for longer.
+ */
+class GateStressTest {
+  private static final List<String> STATES =
+      List.of("SHUT", "INVITED", "OPEN", "SEALED", "RETIRED");
+  private static final Set<String> TRANSITIONS =
+      Set.of(
+          "SHUT>INVITED",
+          "SEALED>INVITED",
+          "INVITED>OPEN",
+          "OPEN>OPEN",
+          "OPEN>SEALED",
+          "INVITED>SHUT",
+          "OPEN>SHUT",
+          "SEALED>SHUT",
+          "SHUT>RETIRED",
+          "INVITED>RETIRED",
+          "OPEN>RETIRED",
+          "SEALED>RETIRED");
+  private static final int MIN_SEEDS = Integer.getInteger("stress.seeds", 60);
+  private static final int STREAM_BYTES = 6_000;
+  private static final int MAX_CALL = 150;
+
+  private final Set<String> seen = ConcurrentHashMap.newKeySet();
+
+  @Test
+  void everyTransitionKeepsEveryByte(@TempDir Path shmDir) throws Exception {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    long ringBytes = 0;
+    try {
+      for (int seed = 0;
+          seed < MIN_SEEDS || (!seen.containsAll(TRANSITIONS) && seed < 5_000);
+          seed++) {
+        ringBytes += new Run(Files.createTempDirectory(shmDir, ""), seed).run(threads);
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+    seen.remove("RETIRED>RETIRED");
+    assertThat(seen).isEqualTo(TRANSITIONS);
+    assertThat(ringBytes).isPositive();
+  }
+
+  private final class StallingMemory extends FakeMemory {
+    @Override
+    public long getLongVolatile(long address) {
+      stall();
+      return super.getLongVolatile(address);
+    }
+
+    @Override
+    public void putLongRelease(long address, long value) {
+      stall();
+      super.putLongRelease(address, value);
+    }
+
+    @Override
+    public boolean compareAndSetLong(long address, long expected, long value) {
+      stall();
+      boolean won = super.compareAndSetLong(address, expected, value);
+      if (won && expected != 0) {
+        seen.add(STATES.get(Gate.state(expected)) + ">" + STATES.get(Gate.state(value)));
+      }
+      return won;
+    }
+
+    private void stall() {
+      if (ThreadLocalRandom.current().nextInt(40) == 0) {
+        LockSupport.parkNanos(1);
+      }
+    }
+  }
+
+  private final class Run {
+    private final int seed;
+    private final Wire wire;
+    private final TcpSocket writer;
+    private final TcpSocket reader;
+    private final byte[] stream = new byte[STREAM_BYTES];
+
+    /** The writer often waits for the reader, so that a lost wake-up hangs. */
+    private final Semaphore delivered = new Semaphore(0);
+
+    private volatile boolean finished;
+
+    Run(Path shmDir, int seed) {
+      this.seed = seed;
+      Random random = new Random(seed);
+      random.nextBytes(stream);
+      String spin = List.of("1us", "30us", "300us").get(seed % 3);
+      wire = new Wire(shmDir, "backoff=false,spin=" + spin, new StallingMemory(), 100);
+      TcpSocket[] ends = wire.connect();
+      writer = ends[0];
+      reader = ends[1];
+    }
+
+    long run(ExecutorService threads) throws Exception {
+      Selection bystander = new Selection(null);
+      List<Future<?>> tasks =
+          List.of(
+              threads.submit(this::write),
+              threads.submit(this::read),
+              threads.submit(() -> watch(bystander)));
+      try {
+        tasks.get(1).get(60, TimeUnit.SECONDS);
+        tasks.get(0).get(60, TimeUnit.SECONDS);
+        finished = true;
+        tasks.get(2).get(60, TimeUnit.SECONDS);
+      } catch (Exception failure) {
+        throw new AssertionError("seed " + seed, failure);
+      }
+      wire.layer.close(writer);
+      wire.layer.close(reader);
+      wire.layer.exiting();
+      assertThat(wire.memory.mappings()).isEmpty();
+      return Connection.of(writer).outbound.ringBytes();
+    }
+
+    private Void write() throws Exception {
+      Random random = new Random(seed * 31L + 1);
+      long source = wire.memory.reserve(stream);
+      long vector = wire.memory.reserve(3 * Buffers.IOVEC_SIZE);
+      int retireAt = STREAM_BYTES / 2 + random.nextInt(STREAM_BYTES / 2);
+      int acknowledged = 0;
+      for (int sent = 0; sent < STREAM_BYTES; ) {
+        if (sent >= retireAt) {
+          Connection.of(writer).outbound.retire();
+        }
+        int length =
+            Math.min(STREAM_BYTES - sent, 1 + random.nextInt(random.nextBoolean() ? 20 : MAX_CALL));
+        writer.setBlocking(random.nextBoolean());
+        Buffers from = buffers(writer.output, random, vector, source + sent, length);
+        long count =
+            random.nextInt(20) == 0
+                ? wire.layer.transfer(writer, fileOf(from), 0, length)
+                : wire.layer.write(writer, from, 0, length);
+        if (count == WOULD_BLOCK) {
+          wire.layer.await(writer, POLL_OUT, 0, null);
+          continue;
+        }
+        assertThat(count).isBetween(writer.isBlocking() ? length : 1L, (long) length);
+        sent += (int) count;
+        if (random.nextInt(3) == 0) {
+          delivered.acquire(sent - acknowledged);
+          acknowledged = sent;
+        }
+      }
+      wire.layer.shutdown(writer, SHUT_WRITE);
+      return null;
+    }
+
+    private Void read() throws IOException {
+      Random random = new Random(seed * 31L + 2);
+      long target = wire.memory.reserve(MAX_CALL);
+      long vector = wire.memory.reserve(3 * Buffers.IOVEC_SIZE);
+      Selection selection = register(new Selection(null));
+      for (int received = 0; ; ) {
+        int length = 1 + random.nextInt(MAX_CALL);
+        reader.setBlocking(random.nextInt(3) == 0);
+        long count =
+            wire.layer.read(
+                reader, buffers(reader.input, random, vector, target, length), 0, length);
+        if (count == END_OF_STREAM) {
+          assertThat(received).isEqualTo(STREAM_BYTES);
+          return null;
+        } else if (count != WOULD_BLOCK) {
+          assertThat(wire.memory.get(target, (int) count))
+              .isEqualTo(Arrays.copyOfRange(stream, received, received + (int) count));
+          received += (int) count;
+          delivered.release((int) count);
+        } else if (random.nextInt(3) == 0) {
+          wire.layer.await(reader, POLL_IN, 0, null);
+        } else if (random.nextBoolean()) {
+          select(selection, -1);
+        }
+      }
+    }
+
+    private Void watch(Selection selection) throws IOException {
+      Random random = new Random(seed * 31L + 3);
+      register(selection);
+      while (!finished && seed % 2 == 0) {
+        select(selection, random.nextBoolean() ? 0 : -1);
+        LockSupport.parkNanos(random.nextInt(300_000));
+      }
+      return null;
+    }
+
+    private Selection register(Selection selection) {
+      FakeKey key = wire.kernel.register(selection, reader);
+      wire.layer.keyChanged(selection, key, reader);
+      return selection;
+    }
+
+    private void select(Selection selection, long timeoutMillis) throws IOException {
+      wire.layer.select(selection, timeoutMillis);
+      assertThat(selection.ready().size()).isLessThanOrEqualTo(1);
+      selection.ready().clear();
+    }
+
+    private Buffers buffers(Buffers record, Random random, long vector, long address, int length) {
+      if (length < 3 || random.nextBoolean()) {
+        return record.wrap(address, length);
+      }
+      int first = 1 + random.nextInt(length - 2);
+      wire.memory.fillVector(vector, address, first, 1, length - first - 1);
+      return record.wrapVector(vector, 3);
+    }
+
+    private FileSource fileOf(Buffers content) {
+      return new FileSource() {
+        @Override
+        public long sendTo(TcpSocket socket, long position, long length) throws IOException {
+          return wire.kernel.write(socket, content, position, length);
+        }
+
+        @Override
+        public int read(long position, long address, int length) {
+          throw new UnsupportedOperationException();
+        }
+      };
+    }
+  }
+}
