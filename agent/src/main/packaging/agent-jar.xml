@@ -2,6 +2,7 @@
 <!--
   Packs an agent. Its jar joins the application's class path, so only the entry point and the
   launcher keep their names; PrivateLoader finds all else as shunt-private/NAME.data.
+  Nothing is compressed, since inflating would slow the start of every JVM.
 -->
 <project name="agent-jar">
   <macrodef name="agent-jar">
@@ -9,7 +10,7 @@
     <element name="content" implicit="true"/>
     <sequential>
       <delete file="${jar}"/>
-      <jar destfile="${jar}" filesonly="true" modificationtime="2026-01-01T00:00:00Z">
+      <jar destfile="${jar}" filesonly="true" compress="false" modificationtime="2026-01-01T00:00:00Z">
         <manifest>
           <attribute name="Premain-Class" value="@{entry}"/>
           <attribute name="Agent-Class" value="@{entry}"/>
@@ -23,12 +24,17 @@
 
   <target name="adapter">
     <patternset id="visible" includes="dev/shunt/agent/launch/**,dev/shunt/adapter/AdapterMain.class"/>
+    <delete file="${jar}.libraries"/>
+    <zip destfile="${jar}.libraries" filesonly="true" compress="false" modificationtime="2026-01-01T00:00:00Z">
+      <zipfileset src="${org.slf4j:slf4j-api:jar}" includes="org/**"/>
+      <zipfileset src="${ch.qos.logback:logback-core:jar}" includes="ch/**"/>
+      <zipfileset src="${ch.qos.logback:logback-classic:jar}" includes="ch/**"/>
+    </zip>
     <agent-jar entry="dev.shunt.adapter.AdapterMain">
+      <zipfileset file="${jar}.libraries" fullpath="shunt-private/libraries.data"/>
       <fileset dir="${classes}" excludes="**/package-info.class">
         <patternset refid="visible"/>
       </fileset>
-      <zipfileset src="${net.bytebuddy:byte-buddy:jar}" includes="META-INF/licenses/ASM"/>
-      <zipfileset src="${net.bytebuddy:byte-buddy:jar}" includes="META-INF/NOTICE" fullpath="META-INF/licenses/ByteBuddy"/>
       <zipfileset src="${org.slf4j:slf4j-api:jar}" includes="META-INF/LICENSE.txt" fullpath="META-INF/licenses/SLF4J"/>
       <mappedresources>
         <resources>
@@ -38,10 +44,6 @@
             </patternset>
           </fileset>
           <zipfileset src="${dev.shunt:shunt-core:jar}" includes="dev/**" excludes="**/package-info.class"/>
-          <zipfileset src="${net.bytebuddy:byte-buddy:jar}" includes="net/bytebuddy/jar/asm/*.class"/>
-          <zipfileset src="${org.slf4j:slf4j-api:jar}" includes="org/**"/>
-          <zipfileset src="${ch.qos.logback:logback-core:jar}" includes="ch/**"/>
-          <zipfileset src="${ch.qos.logback:logback-classic:jar}" includes="ch/**"/>
         </resources>
         <globmapper from="*" to="shunt-private/*.data"/>
       </mappedresources>

@@ -38,7 +38,8 @@ final class LoadWatcher implements ClassFileTransformer {
       System.setProperty("io.netty" + NO_NATIVE, "true");
       System.getProperties().putIfAbsent("spark.io.mode.default", "NIO");
     }
-    instrumentation.addTransformer(this);
+    // Like the rewriter, so that the JVM hands each class over once for both.
+    instrumentation.addTransformer(this, true);
     for (Class<?> type : instrumentation.getInitiatedClasses(null)) {
       if (type.getName().equals(JMX_SERVER)) {
         reactOnce(sawJmx);

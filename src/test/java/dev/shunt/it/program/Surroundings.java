@@ -8,8 +8,6 @@ import java.util.TreeSet;
 public final class Surroundings {
   private static final List<String> RESOURCES =
       List.of(
-          "net/bytebuddy/ByteBuddy.class",
-          "net/bytebuddy/jar/asm/ClassReader.class",
           "org/slf4j/Logger.class",
           "ch/qos/logback/classic/Logger.class",
           "ch/qos/logback/core/Context.class",

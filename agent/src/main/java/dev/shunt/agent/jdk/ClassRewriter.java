@@ -1,92 +1,168 @@
 package dev.shunt.agent.jdk;
 
+import static dev.shunt.agent.jdk.Bytes.u2At;
+import static dev.shunt.agent.jdk.Bytes.u4At;
+
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /**
- * Applies hooks to one class. It uses Byte Buddy's ASM alone, which starts in a tenth of the time.
+ * Applies hooks to one class file. It patches the bytes where they lie: loading a bytecode library
+ * and running it in the interpreter would cost each JVM more than all the rest of the agent.
  */
-final class ClassRewriter extends ClassVisitor {
-  /** The most that a hook's call pushes: a descriptor, an address and a length. */
-  private static final int HOOK_STACK = 4;
+final class ClassRewriter {
+  static final int INVOKESTATIC = 0xb8;
 
+  private static final int INVOKEVIRTUAL = 0xb6;
+  private static final int IINC = 0x84;
+  private static final int TABLESWITCH = 0xaa;
+  private static final int LOOKUPSWITCH = 0xab;
+  private static final int WIDE = 0xc4;
+  private static final int ACC_STATIC = 8;
+
+  /**
+   * The length of each instruction (JVMS 6.5) as a digit, sixteen opcodes a line; 0 if it varies.
+   */
+  private static final byte[] LENGTHS =
+      ("1111111111111111"
+              + "2323322222111111"
+              + "1111111111111111"
+              + "1111112222211111"
+              + "1111111111111111"
+              + "1111111111111111"
+              + "1111111111111111"
+              + "1111111111111111"
+              + "1111311111111111"
+              + "1111111113333333"
+              + "3333333332001111"
+              + "1133333335532311"
+              + "3311043355")
+          .getBytes(StandardCharsets.ISO_8859_1);
+
+  private final byte[] file;
+  private final ConstantPool pool;
+  private final String bridge;
   private final List<Hook> hooks;
+  private final Set<String> redirectedOwners = new HashSet<>();
   private final List<String> matched = new ArrayList<>();
 
-  private ClassRewriter(ClassWriter writer, List<Hook> hooks) {
-    super(Opcodes.ASM9, writer);
+  /** What follows the constants, as far as {@link #copied} of the original. */
+  private final Bytes body;
+
+  private int copied;
+
+  private ClassRewriter(byte[] original, String bridge, List<Hook> hooks) {
+    this.file = original.clone();
+    this.pool = new ConstantPool(file);
+    this.bridge = bridge;
     this.hooks = hooks;
+    this.body = new Bytes(file.length);
+    this.copied = pool.end;
+    for (Hook hook : hooks) {
+      if (hook.kind == Hook.Kind.REDIRECT) {
+        redirectedOwners.add(hook.owner);
+      }
+    }
   }
 
   /** Adds the label of each hook that matched to {@code matched}, if the whole class succeeds. */
-  static byte[] rewrite(byte[] original, List<Hook> hooks, List<String> matched) {
-    ClassReader reader = new ClassReader(original);
-    ClassWriter writer = new ClassWriter(reader, 0);
-    ClassRewriter rewriter = new ClassRewriter(writer, hooks);
-    reader.accept(rewriter, 0);
-    byte[] rewritten = writer.toByteArray();
+  static byte[] rewrite(byte[] original, String bridge, List<Hook> hooks, List<String> matched) {
+    ClassRewriter rewriter = new ClassRewriter(original, bridge, hooks);
+    byte[] rewritten = rewriter.rewrite();
     matched.addAll(rewriter.matched);
     return rewritten;
   }
 
-  @Override
-  public MethodVisitor visitMethod(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      String @Nullable [] exceptions) {
-    MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, exceptions);
-    boolean redirects = false;
-    for (Hook hook : hooks) {
-      if (hook.begins(name, descriptor) && (access & Opcodes.ACC_STATIC) == 0) {
-        return new MethodRewriter(writer, hook);
-      }
-      redirects |= hook.isRedirect();
-    }
-    // Given its own writer back, ASM copies a method without parsing it.
-    return redirects ? new MethodRewriter(writer, null) : writer;
+  private byte[] rewrite() {
+    int interfaces = pool.end + 6;
+    int methods = visitMembers(interfaces + 2 + 2 * u2At(file, interfaces));
+    visitMembers(methods);
+    Bytes out = new Bytes(2 * file.length);
+    pool.writeTo(out);
+    return out.copy(body).copy(file, copied, file.length).toArray();
   }
 
-  private final class MethodRewriter extends MethodVisitor {
-    private final @Nullable Hook beginning;
-
-    MethodRewriter(MethodVisitor writer, @Nullable Hook beginning) {
-      super(Opcodes.ASM9, writer);
-      this.beginning = beginning;
-    }
-
-    @Override
-    public void visitCode() {
-      super.visitCode();
-      if (beginning != null) {
-        beginning.emitBeginning(mv);
-        matched.add(beginning.label());
-      }
-    }
-
-    @Override
-    public void visitMethodInsn(
-        int opcode, String owner, String name, String descriptor, boolean onInterface) {
-      for (Hook hook : hooks) {
-        if (hook.redirects(owner, name, descriptor)) {
-          hook.emitRedirectedCall(mv, opcode);
-          matched.add(hook.label());
-          return;
+  /** Fields and methods have one form, and only methods have code. Returns where they end. */
+  private int visitMembers(int start) {
+    int at = start + 2;
+    for (int members = u2At(file, start); members > 0; members--) {
+      int member = at;
+      at += 8;
+      for (int attributes = u2At(file, member + 6); attributes > 0; attributes--) {
+        int end = at + 6 + u4At(file, at + 2);
+        if (pool.text(u2At(file, at)).equals("Code")) {
+          if (!redirectedOwners.isEmpty()) {
+            redirectCalls(at + 14, u4At(file, at + 10));
+          }
+          addPrologue(member, at, end);
         }
+        at = end;
       }
-      super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
     }
+    return at;
+  }
 
-    @Override
-    public void visitMaxs(int maxStack, int maxLocals) {
-      super.visitMaxs(beginning == null ? maxStack : Math.max(maxStack, HOOK_STACK), maxLocals);
+  private void redirectCalls(int code, int length) {
+    int at = code;
+    while (at < code + length) {
+      int opcode = file[at] & 0xff;
+      if (opcode >= INVOKEVIRTUAL && opcode <= INVOKESTATIC) {
+        redirectCall(at, opcode == INVOKESTATIC);
+      }
+      int fixedLength = LENGTHS[opcode] - '0';
+      at = fixedLength > 0 ? at + fixedLength : endOfLongInstruction(opcode, code, at);
+    }
+  }
+
+  private int endOfLongInstruction(int opcode, int code, int at) {
+    int aligned = code + ((at - code + 4) & -4);
+    return switch (opcode) {
+      case TABLESWITCH ->
+          aligned + 12 + 4 * (u4At(file, aligned + 8) - u4At(file, aligned + 4) + 1);
+      case LOOKUPSWITCH -> aligned + 8 + 8 * u4At(file, aligned + 4);
+      case WIDE -> at + ((file[at + 1] & 0xff) == IINC ? 6 : 4);
+      default -> throw new IllegalArgumentException("unknown instruction " + opcode);
+    };
+  }
+
+  /** The new call has the old one's length and operands, so nothing else in the method moves. */
+  private void redirectCall(int at, boolean isStatic) {
+    int called = u2At(file, at + 1);
+    String owner = pool.ownerOf(called);
+    if (!redirectedOwners.contains(owner)) {
+      return;
+    }
+    String name = pool.nameOf(called);
+    String descriptor = pool.descriptorOf(called);
+    for (Hook hook : hooks) {
+      if (hook.redirects(owner, name, descriptor)) {
+        String operands = isStatic ? descriptor : "(L" + owner + ";" + descriptor.substring(1);
+        file[at] = (byte) INVOKESTATIC;
+        Bytes.setU2(file, at + 1, pool.addMethod(bridge, hook.bridgeMethod, operands));
+        matched.add(hook.label());
+        return;
+      }
+    }
+  }
+
+  private void addPrologue(int method, int attribute, int end) {
+    if ((u2At(file, method) & ACC_STATIC) != 0) {
+      return;
+    }
+    for (int i = 0; i < hooks.size(); i++) {
+      Hook hook = hooks.get(i);
+      if (hook.kind != Hook.Kind.REDIRECT
+          && hook.method.equals(pool.text(u2At(file, method + 2)))
+          && hook.descriptor.equals(pool.text(u2At(file, method + 4)))) {
+        Bytes code = new Prologue(file, pool, bridge, hook).insertInto(attribute + 6);
+        body.copy(file, copied, attribute + 2).u4(code.length()).copy(code);
+        copied = end;
+        matched.add(hook.label());
+        return;
+      }
     }
   }
 }

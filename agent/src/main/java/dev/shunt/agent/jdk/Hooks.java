@@ -31,8 +31,8 @@ final class Hooks {
   /** The hooks to try in each class. */
   final Map<String, List<Hook>> byClass = new LinkedHashMap<>();
 
-  /** What must match, as {@code Class.method}. */
-  final List<String> required = new ArrayList<>();
+  /** The labels of the hooks that must match in each class, between spaces. */
+  final Map<String, String> required = new LinkedHashMap<>();
 
   Hooks(int jdk) {
     sockets(jdk);
@@ -158,10 +158,6 @@ final class Hooks {
     List<Hook> all = new ArrayList<>(byClass.getOrDefault(className, List.of()));
     all.addAll(hooks);
     byClass.put(className, all);
-    for (String method : requiredMethods.split(" ", -1)) {
-      if (!method.isEmpty()) {
-        required.add(className + "." + method);
-      }
-    }
+    required.put(className, required.getOrDefault(className, "") + " " + requiredMethods);
   }
 }

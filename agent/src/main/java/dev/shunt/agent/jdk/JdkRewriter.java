@@ -5,8 +5,10 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * registered, since another agent's retransformation starts again from the original bytes.
  */
 public final class JdkRewriter implements ClassFileTransformer {
+  private static final String BRIDGE = "sun/nio/ch/ShuntBridge";
+
   private final Instrumentation instrumentation;
   private final Hooks hooks = new Hooks(Runtime.version().feature());
 
@@ -28,9 +32,13 @@ public final class JdkRewriter implements ClassFileTransformer {
   /** The bridge must be defined first. */
   public void install() throws UnmodifiableClassException {
     instrumentation.addTransformer(this, true);
+    Set<String> binaryNames = new HashSet<>();
+    for (String name : hooks.byClass.keySet()) {
+      binaryNames.add(name.replace('/', '.'));
+    }
     List<Class<?>> loaded = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (type.getClassLoader() == null && isHooked(type.getName())) {
+    for (Class<?> type : instrumentation.getInitiatedClasses(null)) {
+      if (binaryNames.contains(type.getName())) {
         loaded.add(type);
       }
     }
@@ -41,19 +49,24 @@ public final class JdkRewriter implements ClassFileTransformer {
 
   /** Loads the classes that are still unseen, and names a required hook that did not match. */
   public @Nullable String findMissingHook() {
-    for (String requirement : hooks.required) {
-      int dot = requirement.indexOf('.');
-      String className = requirement.substring(0, dot);
-      try {
-        Class.forName(className.replace('/', '.'), false, null);
-      } catch (ClassNotFoundException | LinkageError absent) {
-        return requirement;
-      }
-      if (!matched.getOrDefault(className, List.of()).contains(requirement.substring(dot + 1))) {
-        return requirement;
+    for (Map.Entry<String, String> entry : hooks.required.entrySet()) {
+      String className = entry.getKey();
+      for (String label : entry.getValue().split(" ", -1)) {
+        if (!label.isEmpty() && !matchedIn(className).contains(label)) {
+          return className + "." + label;
+        }
       }
     }
     return null;
+  }
+
+  private List<String> matchedIn(String className) {
+    try {
+      Class.forName(className.replace('/', '.'), false, null);
+    } catch (ClassNotFoundException | LinkageError absent) {
+      return List.of();
+    }
+    return matched.getOrDefault(className, List.of());
   }
 
   @Override
@@ -70,15 +83,10 @@ public final class JdkRewriter implements ClassFileTransformer {
     }
     List<String> found = new ArrayList<>();
     try {
-      return ClassRewriter.rewrite(original, wanted, found);
+      return ClassRewriter.rewrite(original, BRIDGE, wanted, found);
     } finally {
       // If that threw, the JVM keeps the original class, and nothing has matched.
       matched.put(className, found);
     }
-  }
-
-  private boolean isHooked(String binaryName) {
-    return (binaryName.startsWith("sun.nio.ch.") || binaryName.startsWith("java.nio.channels."))
-        && hooks.byClass.containsKey(binaryName.replace('.', '/'));
   }
 }

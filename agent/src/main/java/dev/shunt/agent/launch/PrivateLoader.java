@@ -1,11 +1,15 @@
 package dev.shunt.agent.launch;
 
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.ProtectionDomain;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,12 +20,16 @@ final class PrivateLoader extends ClassLoader {
   private static final String PREFIX = "shunt-private/";
   private static final String SUFFIX = ".data";
 
+  /** One nested archive: every JVM reads the jar's index as it starts, and few ever log. */
+  private static final String LIBRARIES = PREFIX + "libraries" + SUFFIX;
+
   static {
     registerAsParallelCapable();
   }
 
   private final ZipFile jar;
   private final ProtectionDomain domain;
+  private @Nullable Map<String, byte[]> libraries;
 
   PrivateLoader(File jar, ProtectionDomain domain) throws IOException {
     super("shunt", getPlatformClassLoader());
@@ -31,7 +39,7 @@ final class PrivateLoader extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (!name.startsWith("dev.shunt.") && !name.startsWith("net.bytebuddy.")) {
+    if (!name.startsWith("dev.shunt.")) {
       return super.loadClass(name, resolve);
     }
     // Asking the parent first would cost an exception for each class at start-up.
@@ -43,11 +51,11 @@ final class PrivateLoader extends ClassLoader {
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
-      if (in == null) {
+    try {
+      byte[] bytes = read(name.replace('.', '/') + ".class");
+      if (bytes == null) {
         throw new ClassNotFoundException(name);
       }
-      byte[] bytes = in.readAllBytes();
       return defineClass(name, bytes, 0, bytes.length, domain);
     } catch (IOException unreadable) {
       throw new ClassNotFoundException(name, unreadable);
@@ -56,11 +64,34 @@ final class PrivateLoader extends ClassLoader {
 
   @Override
   public @Nullable InputStream getResourceAsStream(String name) {
-    ZipEntry entry = jar.getEntry(PREFIX + name + SUFFIX);
     try {
-      return entry == null ? null : jar.getInputStream(entry);
+      byte[] bytes = read(name);
+      return bytes == null ? null : new ByteArrayInputStream(bytes);
     } catch (IOException unreadable) {
       return null;
     }
+  }
+
+  private byte @Nullable [] read(String name) throws IOException {
+    ZipEntry entry = jar.getEntry(PREFIX + name + SUFFIX);
+    if (entry == null) {
+      return libraries().get(name);
+    }
+    try (InputStream in = jar.getInputStream(entry)) {
+      return in.readNBytes((int) entry.getSize());
+    }
+  }
+
+  private synchronized Map<String, byte[]> libraries() throws IOException {
+    if (libraries == null) {
+      Map<String, byte[]> files = new HashMap<>();
+      try (ZipInputStream in = new ZipInputStream(jar.getInputStream(jar.getEntry(LIBRARIES)))) {
+        for (ZipEntry file = in.getNextEntry(); file != null; file = in.getNextEntry()) {
+          files.put(file.getName(), in.readNBytes((int) file.getSize()));
+        }
+      }
+      libraries = files;
+    }
+    return libraries;
   }
 }
