@@ -10,6 +10,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 
 /** Temporary directories and cgroups. They go at exit, even by Ctrl-C, after any running JVM. */
@@ -79,6 +83,22 @@ final class Scratch {
       }
     }
     return file;
+  }
+
+  /** Returns a jar that holds this agent's one class. */
+  Path packAgent(Class<?> agent) throws IOException {
+    Path jar = root.resolve(agent.getSimpleName() + ".jar");
+    if (Files.notExists(jar)) {
+      Manifest manifest = new Manifest();
+      manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+      manifest.getMainAttributes().putValue("Premain-Class", agent.getName());
+      String resource = agent.getName().replace('.', '/') + ".class";
+      try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
+        out.putNextEntry(new JarEntry(resource));
+        Files.copy(extract(resource), out);
+      }
+    }
+    return jar;
   }
 
   /** Copies folders of this jar, and returns a class path that holds them alone. */

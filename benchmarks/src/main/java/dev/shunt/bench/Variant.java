@@ -1,5 +1,6 @@
 package dev.shunt.bench;
 
+import dev.shunt.bench.work.EmptyAgent;
 import dev.shunt.bench.work.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,8 @@ import java.util.stream.Collectors;
 enum Variant {
   TCP,
   ADAPTER,
+  /** TCP under an agent that does nothing. */
+  EMPTY_AGENT,
   /** The dummy agent, recording a trace. */
   TRACE,
   /** Flight Recorder, with its socket events and no threshold. */
@@ -45,13 +48,13 @@ enum Variant {
       case UDS -> "Unix domain socket";
       case BUSY_TCP -> "Busy-polled TCP";
       case FLAG -> "Flag in shared memory";
-      case TRACE, JFR, STRACE -> "TCP with " + this;
+      case EMPTY_AGENT, TRACE, JFR, STRACE -> "TCP with " + this;
     };
   }
 
   Transport transport() {
     return switch (this) {
-      case TCP, ADAPTER, TRACE, JFR, STRACE -> Transport.TCP;
+      case TCP, ADAPTER, EMPTY_AGENT, TRACE, JFR, STRACE -> Transport.TCP;
       case AERON -> Transport.AERON;
       case UDS -> Transport.UDS;
       case BUSY_TCP -> Transport.BUSY_TCP;
@@ -78,6 +81,8 @@ enum Variant {
                   workload,
                   setup.adapterJar(),
                   workload.isWholeJob() ? Map.of() : Map.of("log", "info")));
+      case EMPTY_AGENT ->
+          List.of(java, "-javaagent:" + setup.scratch().packAgent(EmptyAgent.class));
       case TRACE ->
           List.of(
               java,

@@ -87,6 +87,15 @@ class PackagedJarIT {
   }
 
   @Test
+  void startUpIsComparedWithAnEmptyAgents() throws Exception {
+    int status =
+        run("--variants empty-agent,adapter --rounds 1 --warmup 0s --duration 1ms startup");
+
+    assertThat(status).as(output("err")).isZero();
+    assertThat(output("out")).containsPattern("(?m)^startup +empty-agent ");
+  }
+
+  @Test
   void aWholeJobIsTimedFromLaunchToExit() throws Exception {
     long start = System.nanoTime();
     Map<String, JsonObject> summaries =
