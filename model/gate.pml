@@ -90,6 +90,10 @@ active proctype writer() {
      load_gate();
      if
      :: s == SHUT || s == SEALED || s == RETIRED -> send(); sent++; tcpCount = sent
+#ifdef BREAK_PASS
+     :: s == OPEN -> send(); sent++
+#endif
+     :: s != OPEN -> send(); sent++                  /* with a pass: counted, but not published */
      :: s == OPEN -> cas_gate(SEALED, t)             /* full, unread, or a file is next */
      :: state = RETIRED; send()                      /* an urgent byte: never counted */
      :: (s == INVITED || s == OPEN) && t - head < CAPACITY ->
@@ -136,7 +140,7 @@ active proctype reader() {
         fi
      :: t == head && s != RETIRED && got < announced -> read_tcp()
      :: t == head -> invite()
-     :: t == head ->                                 /* a read without a bound */
+     :: t == head ->                                 /* a read without a bound, or with a pass */
         shut();
         if
         :: won ->

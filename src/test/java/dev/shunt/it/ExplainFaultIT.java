@@ -155,7 +155,7 @@ class ExplainFaultIT extends Explaining {
   private Path adapterThatLeavesGatesOpen() throws IOException {
     Path jar = Files.copy(Jars.adapter(), sandbox.workDir().resolve("sabotaged.jar"));
     try (FileSystem zip = FileSystems.newFileSystem(jar)) {
-      Path doorkeeper = zip.getPath("shunt-private/dev/shunt/core/shm/Doorkeeper.class.data");
+      Path doorkeeper = zip.getPath("shunt-private/dev/shunt/core/shm/ring/Doorkeeper.class.data");
       ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
       ClassVisitor saboteur =
           new ClassVisitor(Opcodes.ASM9, writer) {

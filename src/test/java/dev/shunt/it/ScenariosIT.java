@@ -74,6 +74,15 @@ class ScenariosIT {
     return compare(CHOSEN, jvm -> jvm.adapter(ENDLESS_SPIN), ScenariosIT::usedTheRing);
   }
 
+  /** Most scenarios end before they are busy, so their calls have passes and skip the layers. */
+  @TestFactory
+  Stream<DynamicTest> onDefaultOptions() throws Exception {
+    return compare(
+        CHOSEN,
+        jvm -> jvm.adapter("log=info"),
+        (scenario, run) -> assertThat(run.connections(scenario)).hasSize(run.ends(scenario)));
+  }
+
   @TestFactory
   Stream<DynamicTest> onTheSmallestRing() throws Exception {
     return compare(

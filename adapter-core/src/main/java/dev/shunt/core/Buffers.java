@@ -82,6 +82,11 @@ public final class Buffers {
 
   public long addressAt(long offset) {
     seek(offset);
+    return addressInPiece(offset);
+  }
+
+  /** The same just after {@link #contiguousAt} of that offset, with less for the JIT to compile. */
+  public long addressInPiece(long offset) {
     return pieceAddress + offset - pieceStart;
   }
 
@@ -91,28 +96,12 @@ public final class Buffers {
     return pieceEnd - offset;
   }
 
-  public void copyOut(long offset, long to, long count) throws IOException {
-    for (long done = 0; done < count; ) {
-      long step = Math.min(count - done, contiguousAt(offset + done));
-      memory.copyChecked(addressAt(offset + done), to + done, step);
-      done += step;
-    }
-  }
-
   /** Fills the start of the array. */
   public void copyOut(long offset, byte[] to, int count) {
     Objects.checkFromIndexSize(0, count, to.length);
     for (int done = 0; done < count; ) {
       int step = (int) Math.min(count - done, contiguousAt(offset + done));
       memory.copyToArray(addressAt(offset + done), to, done, step);
-      done += step;
-    }
-  }
-
-  public void copyIn(long offset, long from, long count) {
-    for (long done = 0; done < count; ) {
-      long step = Math.min(count - done, contiguousAt(offset + done));
-      memory.copy(from + done, addressAt(offset + done), step);
       done += step;
     }
   }

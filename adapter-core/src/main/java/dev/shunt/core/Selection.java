@@ -15,6 +15,9 @@ public final class Selection {
   /** Owned by the shared-memory layer. */
   public volatile @Nullable Object pathState;
 
+  /** A wake-up has come since the last select ended. Owned by that layer too. */
+  public volatile boolean woken;
+
   /** Owned by the trace layer. */
   public volatile @Nullable Object traceState;
 
@@ -23,6 +26,9 @@ public final class Selection {
 
   private final ReadyKeys ready = new ReadyKeys();
 
+  private volatile boolean passHolds;
+  private long passSelects;
+
   public Selection(Selector selector) {
     this.selector = selector;
   }
@@ -30,6 +36,24 @@ public final class Selection {
   /** The record of the select in progress. Only the selecting thread may use it. */
   public ReadyKeys ready() {
     return ready;
+  }
+
+  /**
+   * Counts a select, and returns whether it may skip the shared-memory layer. It must then only
+   * clear {@link #woken}. Only the selecting thread may call.
+   */
+  public boolean usePass() {
+    return passHolds && passSelects-- > 0;
+  }
+
+  public void grantPass(long selects) {
+    passSelects = selects;
+    passHolds = true;
+  }
+
+  /** Any thread may call. */
+  public void endPass() {
+    passHolds = false;
   }
 
   /** The key's {@code OP_*} bits, or {@link #CANCELLED}. */

@@ -21,6 +21,9 @@ public final class TcpSocket {
   /** The record of the write in progress. */
   public final Buffers output;
 
+  public final Tally received;
+  public final Tally sent;
+
   /** Owned by the shared-memory layer, which sets it before the JDK publishes the socket. */
   public @Nullable Object pathState;
 
@@ -47,6 +50,8 @@ public final class TcpSocket {
     this.number = number;
     this.input = new Buffers(memory);
     this.output = new Buffers(memory);
+    this.received = new Tally(memory);
+    this.sent = new Tally(memory);
   }
 
   /** The descriptor's own mode, which differs from the channel's during a timed call. */

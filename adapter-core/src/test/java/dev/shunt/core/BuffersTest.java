@@ -15,7 +15,7 @@ class BuffersTest {
     long vector = memory.vector(memory.reserve(content), 3, 1, 5);
     byte[] original = memory.get(vector, 3 * Buffers.IOVEC_SIZE);
     Buffers buffers = new Buffers(memory).wrapVector(vector, 3);
-    long copy = memory.reserve(content.length);
+    byte[] copy = new byte[content.length];
 
     for (int from = 0; from < content.length; from++) {
       for (int to = from + 1; to <= content.length; to++) {
@@ -23,14 +23,15 @@ class BuffersTest {
             buffers.callOnRange(
                 (socket, whole, trimmed, pieces) -> {
                   Buffers range = new Buffers(memory).wrapVector(trimmed, pieces);
-                  range.copyOut(0, copy, range.length());
+                  range.copyOut(0, copy, (int) range.length());
                   return range.length();
                 },
                 null,
                 from,
                 to - from);
 
-        assertThat(memory.get(copy, (int) seen)).isEqualTo(Arrays.copyOfRange(content, from, to));
+        assertThat(Arrays.copyOf(copy, (int) seen))
+            .isEqualTo(Arrays.copyOfRange(content, from, to));
         assertThat(memory.get(vector, original.length)).isEqualTo(original);
       }
     }

@@ -85,7 +85,7 @@ public abstract class Agent {
       new RunningJvm(hooked).adoptSockets();
       addTracing(hooked, options, true);
     } else {
-      hooked.stack(layers(hooked));
+      stackLayers(hooked);
       addTracing(hooked, options, false);
       hooked.interpose();
       new LoadWatcher(this, hooked).install(instrumentation);
@@ -93,19 +93,18 @@ public abstract class Agent {
   }
 
   /** From the bottom up. A layer that is switched off is left out. */
-  private SocketCalls layers(Host hooked) {
+  private void stackLayers(JvmHost hooked) {
     Options options = hooked.options();
-    SocketCalls calls = transport(hooked);
+    hooked.stack(transport(hooked));
     if (!options.faults.isEmpty()) {
-      calls = new FaultLayer(calls, hooked);
+      hooked.stack(new FaultLayer(hooked.top(), hooked));
     }
     if (options.split) {
-      calls = new SplitLayer(calls, hooked);
+      hooked.stack(new SplitLayer(hooked.top(), hooked));
     }
     if (options.connectRetries > 0) {
-      calls = new RetryLayer(calls, hooked);
+      hooked.stack(new RetryLayer(hooked.top(), hooked));
     }
-    return calls;
   }
 
   private static @Nullable JvmHost hook(Options options, Log log, Instrumentation instrumentation) {

@@ -25,9 +25,17 @@ final class Interposer extends StreamHooks {
   public int select(Selector selector, @Nullable Consumer<SelectionKey> action, long timeoutMillis)
       throws IOException {
     Selection selection = selections.of(selector);
+    // An action might wake the selector up, which must then hold for the next select.
+    if (honoursPasses && action == null && selection.usePass()) {
+      try {
+        return super.select(selector, null, timeoutMillis);
+      } finally {
+        selection.woken = false;
+      }
+    }
     ReadyKeys ready = selection.ready();
     try {
-      calls.select(selection, timeoutMillis);
+      selectApart(selection, timeoutMillis);
       int updated = 0;
       for (int i = 0; i < ready.size(); i++) {
         updated += deliver(selector, ready.key(i), ready.events(i), action);
@@ -36,6 +44,11 @@ final class Interposer extends StreamHooks {
     } finally {
       ready.clear();
     }
+  }
+
+  @Override
+  protected void selectThroughLayers(Object selection, long timeoutMillis) throws IOException {
+    calls.select((Selection) selection, timeoutMillis);
   }
 
   @Override

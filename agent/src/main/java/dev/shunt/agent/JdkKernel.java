@@ -71,7 +71,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
     long count =
         length <= into.contiguousAt(offset)
-            ? jdk.read(socket.descriptor, into.addressAt(offset), (int) length)
+            ? jdk.read(socket.descriptor, into.addressInPiece(offset), (int) length)
             : into.callOnRange(this, socket, offset, length);
     if (count == END_OF_STREAM && hasSwallowedReset(socket)) {
       throw ShuntJdk.connectionReset();
@@ -100,7 +100,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
     socket.throwDeferredError();
     return length <= from.contiguousAt(offset)
-        ? jdk.write(socket.descriptor, from.addressAt(offset), (int) length)
+        ? jdk.write(socket.descriptor, from.addressInPiece(offset), (int) length)
         : from.callOnRange(this, socket, offset, length);
   }
 

@@ -61,6 +61,7 @@ final class JvmHost implements Host, Runnable {
   }
 
   void stack(SocketCalls top) {
+    interposer.honoursPasses = top() == kernel;
     interposer.calls = top;
   }
 

@@ -22,6 +22,9 @@ abstract class LifeCycleHooks extends ShuntJdk {
   /** The top layer. It changes when tracing is attached. */
   volatile SocketCalls calls;
 
+  /** No other layer lies above the lowest, so a call to which it has given a pass may skip it. */
+  volatile boolean honoursPasses;
+
   LifeCycleHooks(Host host, Descriptors descriptors, SocketCalls calls) {
     this.host = host;
     this.descriptors = descriptors;

@@ -18,33 +18,59 @@ abstract class StreamHooks extends LifeCycleHooks {
   @Override
   public int read(FileDescriptor fd, long address, int length) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    return socket == null || length == 0
-        ? super.read(fd, address, length)
-        : (int) calls.read(socket, socket.input.wrap(address, length), 0, length);
+    if (socket == null || length == 0) {
+      return super.read(fd, address, length);
+    }
+    if (socket.received.hasPass() && honoursPasses) {
+      long count = socket.received.count(super.read(fd, address, length));
+      if (isFinal(count, socket)) {
+        return (int) count;
+      }
+    }
+    socket.input.wrap(address, length);
+    return (int) readApart(socket);
   }
 
   @Override
   public long readv(FileDescriptor fd, long vector, int pieces) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    return socket == null || pieces == 0
-        ? super.readv(fd, vector, pieces)
-        : calls.read(socket, socket.input.wrapVector(vector, pieces), 0, socket.input.length());
+    if (socket == null || pieces == 0) {
+      return super.readv(fd, vector, pieces);
+    }
+    if (socket.received.hasPass() && honoursPasses) {
+      long count = socket.received.count(super.readv(fd, vector, pieces));
+      if (isFinal(count, socket)) {
+        return count;
+      }
+    }
+    socket.input.wrapVector(vector, pieces);
+    return readApart(socket);
   }
 
   @Override
   public int write(FileDescriptor fd, long address, int length) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    return socket == null || length == 0
-        ? super.write(fd, address, length)
-        : (int) calls.write(socket, socket.output.wrap(address, length), 0, length);
+    if (socket == null || length == 0) {
+      return super.write(fd, address, length);
+    }
+    if (socket.sent.hasPass() && honoursPasses) {
+      return (int) socket.sent.count(super.write(fd, address, length));
+    }
+    socket.output.wrap(address, length);
+    return (int) writeApart(socket);
   }
 
   @Override
   public long writev(FileDescriptor fd, long vector, int pieces) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    return socket == null || pieces == 0
-        ? super.writev(fd, vector, pieces)
-        : calls.write(socket, socket.output.wrapVector(vector, pieces), 0, socket.output.length());
+    if (socket == null || pieces == 0) {
+      return super.writev(fd, vector, pieces);
+    }
+    if (socket.sent.hasPass() && honoursPasses) {
+      return socket.sent.count(super.writev(fd, vector, pieces));
+    }
+    socket.output.wrapVector(vector, pieces);
+    return writeApart(socket);
   }
 
   @Override
@@ -91,10 +117,10 @@ abstract class StreamHooks extends LifeCycleHooks {
   @Override
   public int poll(FileDescriptor fd, int events, long millis) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    if (socket == null || millis == 0) {
+    if (socket == null || millis == 0 || (socket.received.hasPass() && honoursPasses)) {
       return super.poll(fd, events, millis);
     }
-    calls.await(socket, events, millis < 0 ? 0 : TimeUnit.MILLISECONDS.toNanos(millis), null);
+    awaitApart(socket, events, millis < 0 ? 0 : TimeUnit.MILLISECONDS.toNanos(millis));
     return events;
   }
 
@@ -115,5 +141,27 @@ abstract class StreamHooks extends LifeCycleHooks {
     if (socket != null) {
       calls.awaitAsynchronously(socket, events);
     }
+  }
+
+  @Override
+  protected long readThroughLayers(Object target) throws IOException {
+    TcpSocket socket = (TcpSocket) target;
+    return calls.read(socket, socket.input, 0, socket.input.length());
+  }
+
+  @Override
+  protected long writeThroughLayers(Object target) throws IOException {
+    TcpSocket socket = (TcpSocket) target;
+    return calls.write(socket, socket.output, 0, socket.output.length());
+  }
+
+  @Override
+  protected void awaitThroughLayers(Object socket, int events, long nanos) throws IOException {
+    calls.await((TcpSocket) socket, events, nanos, null);
+  }
+
+  /** After a write has swallowed an error, the end of the stream may really be a reset. */
+  private static boolean isFinal(long count, TcpSocket socket) {
+    return count != SocketCalls.END_OF_STREAM || socket.deferredError() == null;
   }
 }

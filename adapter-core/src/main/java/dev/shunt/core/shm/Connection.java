@@ -2,14 +2,12 @@ package dev.shunt.core.shm;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.options.Options;
 import dev.shunt.core.shm.pairing.BusyMeter;
-import dev.shunt.core.shm.pairing.MeetingPlace;
 import dev.shunt.core.shm.pairing.Pairing;
 import dev.shunt.core.shm.ring.Duplex;
 import dev.shunt.core.shm.status.ConnectionStatus;
-import dev.shunt.core.shm.status.StatusBoard;
 import dev.shunt.core.shm.status.Totals;
-import dev.shunt.core.shm.waiting.Contention;
 import java.util.Objects;
 
 /** One socket's life from pairing to close: its two directions, its pairing and its status. */
@@ -18,21 +16,32 @@ public final class Connection extends Duplex {
   public final Pairing pairing;
   final ConnectionStatus status;
 
-  Connection(
-      Host host,
-      MeetingPlace place,
-      StatusBoard board,
-      Contention contention,
-      BusyMeter meter,
-      TcpSocket socket) {
-    super(host, contention, socket);
-    this.meter = meter;
-    this.status = new ConnectionStatus(board, socket, door, outbound);
-    this.pairing = new Pairing(host, place, socket, this, meter, status);
+  private final TcpSocket socket;
+
+  Connection(Host host, Commons commons, TcpSocket socket) {
+    super(host, commons.policy, socket);
+    this.meter = new BusyMeter(commons.busyDoublings, host.options().pair == Options.Pair.ALWAYS);
+    this.status = new ConnectionStatus(commons.board, socket, door, outbound);
+    this.pairing = new Pairing(host, commons.place, socket, this, meter, status);
+    this.socket = socket;
+    socket.received.grantPass(pairing.callsToSpare());
+    socket.sent.grantPass(pairing.callsToSpare());
   }
 
   public static Connection of(TcpSocket socket) {
     return (Connection) Objects.requireNonNull(socket.pathState);
+  }
+
+  /** Takes pairing a step further, and lets the next reads skip the layer if it can spare them. */
+  void beforeUnpairedRead() {
+    pairing.advance();
+    door.grantPass(pairing.callsToSpare());
+  }
+
+  /** The same for writes. */
+  void beforeUnpairedWrite() {
+    pairing.advance();
+    outbound.grantPass(pairing.callsToSpare());
   }
 
   void addTo(Totals totals) {
@@ -50,6 +59,7 @@ public final class Connection extends Duplex {
     detachRings();
     pairing.release();
     status.unlist();
-    meter.closed(outbound.ringBytes() + outbound.tcpBytes() + door.ringBytes() + door.tcpBytes());
+    meter.closed(
+        outbound.ringBytes() + socket.sent.bytes() + door.ringBytes() + socket.received.bytes());
   }
 }

@@ -7,19 +7,12 @@ import dev.shunt.core.Layer;
 import dev.shunt.core.Log;
 import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.options.Options;
-import dev.shunt.core.shm.pairing.BusyMeter;
-import dev.shunt.core.shm.pairing.MeetingPlace;
 import dev.shunt.core.shm.ring.GateSelector;
-import dev.shunt.core.shm.status.StatusBoard;
 import dev.shunt.core.shm.status.Totals;
-import dev.shunt.core.shm.waiting.Contention;
-import dev.shunt.core.shm.waiting.RunQueueGauge;
 import java.io.IOException;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
 import java.nio.channels.SelectionKey;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +22,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SharedMemoryLayer extends Layer {
   private final Host host;
-  private final MeetingPlace place;
-  private final StatusBoard board;
-  private final Contention contention = new Contention(new RunQueueGauge());
-  private final AtomicInteger busyDoublings = new AtomicInteger();
-  private final Totals closed = new Totals();
+
+  /** Made at first use, as many JVMs never open a socket. */
+  private volatile @Nullable Commons commons;
+
+  private boolean exiting;
 
   public SharedMemoryLayer(Host host) {
     super(host.kernel());
     this.host = host;
-    this.place = new MeetingPlace(host);
-    this.board = new StatusBoard(host, place);
   }
 
   /** Of all connections so far. */
   public Totals totals() {
     Totals totals = new Totals();
+    Totals closed = commons().closed;
     synchronized (closed) {
       totals.add(closed);
       for (TcpSocket socket : host.sockets().snapshot()) {
@@ -55,19 +47,18 @@ public final class SharedMemoryLayer extends Layer {
   }
 
   public void showNativeTransport() {
-    board.showNativeTransport();
+    commons().board.showNativeTransport();
   }
 
   @Override
   public void opened(TcpSocket socket) {
-    BusyMeter meter = new BusyMeter(busyDoublings, host.options().pair == Options.Pair.ALWAYS);
-    socket.pathState = new Connection(host, place, board, contention, meter, socket);
+    socket.pathState = new Connection(host, commons(), socket);
     next.opened(socket);
   }
 
   @Override
   public void listen(TcpSocket socket, int backlog) throws IOException {
-    board.open();
+    commons().board.open();
     next.listen(socket, backlog);
   }
 
@@ -81,29 +72,27 @@ public final class SharedMemoryLayer extends Layer {
   @Override
   public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
     Connection connection = Connection.of(socket);
-    connection.pairing.advance();
-    long count = connection.inbound.read(into, offset, length);
-    connection.status.showReceived();
-    connection.meter.count(count);
-    return count;
+    if (connection.door.ring() == null) {
+      connection.beforeUnpairedRead();
+    } else {
+      connection.grantReadPassIfResting();
+    }
+    return connection.inbound.read(into, offset, length);
   }
 
   @Override
   public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
     Connection connection = Connection.of(socket);
-    connection.pairing.advance();
-    long count = connection.outbound.write(from, offset, length);
-    connection.status.showSent();
-    connection.meter.count(count);
-    return count;
+    if (connection.door.ring() == null) {
+      connection.beforeUnpairedWrite();
+    }
+    return connection.outbound.write(from, offset, length);
   }
 
   @Override
   public long transfer(TcpSocket socket, FileSource file, long position, long length)
       throws IOException {
-    long count = Connection.of(socket).outbound.transfer(file, position, length);
-    Connection.of(socket).status.showSent();
-    return count;
+    return Connection.of(socket).outbound.transfer(file, position, length);
   }
 
   @Override
@@ -171,6 +160,7 @@ public final class SharedMemoryLayer extends Layer {
       connection.retire();
       connection.release();
       report(connection);
+      Totals closed = commons().closed;
       synchronized (closed) {
         connection.addTo(closed);
         connection.status.markCounted();
@@ -186,7 +176,7 @@ public final class SharedMemoryLayer extends Layer {
     if (socket == null) {
       selector.pollKernelNext();
     } else {
-      selector.keyChanged(Connection.of(socket).door.watch(key, selector));
+      Connection.of(socket).door.keyChanged(key, selector);
     }
   }
 
@@ -202,13 +192,37 @@ public final class SharedMemoryLayer extends Layer {
 
   @Override
   public void exiting() {
-    place.leave();
+    Commons made;
+    synchronized (this) {
+      exiting = true;
+      made = commons;
+    }
+    if (made != null) {
+      made.place.leave();
+    }
     for (TcpSocket socket : host.sockets().snapshot()) {
       // The kernel is about to close it, and unread bytes must then reset the peer.
       Connection.of(socket).retire();
       report(Connection.of(socket));
     }
     next.exiting();
+  }
+
+  private Commons commons() {
+    Commons made = commons;
+    return made != null ? made : makeCommons();
+  }
+
+  private synchronized Commons makeCommons() {
+    Commons made = commons;
+    if (made == null) {
+      made = new Commons(host);
+      if (exiting) {
+        made.place.leave();
+      }
+      commons = made;
+    }
+    return made;
   }
 
   private void report(Connection connection) {
@@ -224,7 +238,7 @@ public final class SharedMemoryLayer extends Layer {
     synchronized (selection) {
       if (selection.pathState == null) {
         selection.pathState =
-            new GateSelector(host.kernel(), selection, host.options(), contention);
+            new GateSelector(host.kernel(), selection, host.options(), commons().policy);
       }
       return (GateSelector) selection.pathState;
     }

@@ -69,14 +69,28 @@ public final class Wire {
   /** Returns how many of the bytes went into the ring. */
   public long write(TcpSocket end, String text) throws IOException {
     end.output.wrap(memory.reserve(text.getBytes(ISO_8859_1)), text.length());
-    assertThat(layer.write(end, end.output, 0, text.length())).isEqualTo(text.length());
+    assertThat(writeAsHooksDo(end)).isEqualTo(text.length());
     return end.output.ringBytes();
+  }
+
+  /** Writes the socket's output, past the layer if the socket has a pass. */
+  public long writeAsHooksDo(TcpSocket end) throws IOException {
+    return end.sent.hasPass()
+        ? end.sent.count(kernel.write(end, end.output, 0, end.output.length()))
+        : layer.write(end, end.output, 0, end.output.length());
+  }
+
+  public long readAsHooksDo(TcpSocket end) throws IOException {
+    return end.received.hasPass()
+        ? end.received.count(kernel.read(end, end.input, 0, end.input.length()))
+        : layer.read(end, end.input, 0, end.input.length());
   }
 
   /** The bytes of one read, or its status as a number. */
   public String read(TcpSocket end) throws IOException {
     long address = memory.reserve(1024);
-    long count = layer.read(end, end.input.wrap(address, 1024), 0, 1024);
+    end.input.wrap(address, 1024);
+    long count = readAsHooksDo(end);
     return count < 0
         ? Long.toString(count)
         : new String(memory.get(address, (int) count), ISO_8859_1);

@@ -24,9 +24,10 @@ public final class BusyMeter {
 
   private volatile boolean busy;
   private boolean bulk;
-  private long calls;
-  private long windowBytes;
+  private boolean windowOpen;
   private long windowStart;
+  private long callsBeforeWindow;
+  private long bytesBeforeWindow;
   private long bytesUntilBusy;
 
   public BusyMeter(AtomicInteger doublings, boolean busyFromTheStart) {
@@ -43,21 +44,24 @@ public final class BusyMeter {
     return bulk;
   }
 
-  /** Called after each read and write. */
-  public void count(long bytes) {
-    if (busy || bytes <= 0) {
+  /** Takes the connection's totals so far, every few calls. */
+  public void observe(long totalCalls, long totalBytes) {
+    if (busy) {
       return;
     }
-    if (calls++ == 0) {
+    if (!windowOpen) {
+      windowOpen = true;
       windowStart = System.nanoTime();
-      windowBytes = 0;
     }
-    bytesUntilBusy += bytes;
-    windowBytes += bytes;
+    long calls = totalCalls - callsBeforeWindow;
+    long bytes = totalBytes - bytesBeforeWindow;
     int shift = doublings.get();
-    boolean large = windowBytes >= calls * BULK_BYTES_PER_CALL;
-    if (large ? windowBytes >= BUSY_BULK_BYTES << shift : calls >= BUSY_CALLS << shift) {
-      calls = 0;
+    boolean large = bytes >= calls * BULK_BYTES_PER_CALL;
+    if (large ? bytes >= BUSY_BULK_BYTES << shift : calls >= BUSY_CALLS << shift) {
+      windowOpen = false;
+      callsBeforeWindow = totalCalls;
+      bytesBeforeWindow = totalBytes;
+      bytesUntilBusy = totalBytes;
       bulk = large;
       if (System.nanoTime() - windowStart <= WINDOW_NANOS << shift) {
         busy = true;

@@ -93,7 +93,9 @@ final class Handshake {
       }
     }
     duplex.attach(
-        pending.ring(true, ringBytes).mapPages(), pending.ring(false, ringBytes).mapPages());
+        pending.ring(true, ringBytes).mapPages(),
+        pending.ring(false, ringBytes).mapPages(),
+        pending.peerPid() == place.pid() ? 0 : pending.peerPid());
     // The joiner has unlinked it.
     posting = null;
     return Result.PAIRED;
@@ -198,6 +200,7 @@ final class Handshake {
   private boolean answerIfConnected(Segment pending) {
     boolean connected = host.kernel().isConnected(socket);
     if (connected) {
+      pending.showPid(place.pid());
       pending.answer(Segment.YES);
     }
     return connected;

@@ -45,6 +45,7 @@ public final class MeetingPlace {
   private @Nullable Folder folder;
   private @Nullable Presence presence;
   private String network = "";
+  private long pid;
   private boolean left;
 
   public MeetingPlace(Host host) {
@@ -65,12 +66,18 @@ public final class MeetingPlace {
     return presence().file();
   }
 
+  /** Valid once the folder has been used. */
+  public synchronized long pid() {
+    return pid;
+  }
+
   /** Readies the folder, which may have been emptied or replaced since the last time. */
   private Path enter() throws IOException {
     if (folder == null) {
       // First, since its error names the cause if there is no descriptor to read /proc with.
       Folder found = new Folder(host.options().shmDir);
       network = networkName();
+      pid = Proc.pidFromStatus();
       presence = new Presence(found.path);
       folder = found;
     }

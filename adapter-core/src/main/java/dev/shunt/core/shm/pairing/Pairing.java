@@ -24,6 +24,10 @@ public final class Pairing {
 
   private static final int MAX_ATTEMPTS = 4;
 
+  private static final int CALLS_PER_OBSERVATION = 16;
+  private static final int PROMPT_STEPS = 16;
+  private static final int MAX_CALLS_PER_STEP = 256;
+
   // An end with no room looks again at these later steps, to tell a peer that has offered since.
   private static final int SECOND_LOOK = 4;
   private static final int LAST_LOOK = 64;
@@ -41,6 +45,9 @@ public final class Pairing {
   // Made late, as most connections never get busy.
   private @Nullable Eligibility eligibility;
   private @Nullable Handshake handshake;
+
+  /** Read without the monitor too, where an old value does no harm. */
+  private long steps;
 
   private int attempts;
   private int stepsWithoutRoom;
@@ -64,11 +71,29 @@ public final class Pairing {
     }
   }
 
-  /** Called before a read or write. */
+  /** Called before a read or write, until there is a ring. */
   public void advance() {
-    if (!settled && meter.isBusy()) {
+    if (settled) {
+      return;
+    }
+    meter.observe(
+        socket.sent.calls() + socket.received.calls(),
+        socket.sent.callBytes() + socket.received.callBytes());
+    if (meter.isBusy()) {
       step();
     }
+  }
+
+  /** How many reads, or writes, may go by before the next {@link #advance}. */
+  public long callsToSpare() {
+    if (settled) {
+      return reason == null ? 0 : Integer.MAX_VALUE;
+    }
+    if (host.options().pair == Options.Pair.ALWAYS) {
+      return 0;
+    }
+    // A peer with an agent answers within a few steps, and one without never does.
+    return steps == 0 ? CALLS_PER_OBSERVATION : Math.min(steps / PROMPT_STEPS, MAX_CALLS_PER_STEP);
   }
 
   /** As far as can be told without asking the kernel. */
@@ -108,6 +133,7 @@ public final class Pairing {
   }
 
   private synchronized void step() {
+    steps++;
     try {
       if (!settled && !handshake().holdsSegment()) {
         if (reason == TcpReason.NO_ROOM) {

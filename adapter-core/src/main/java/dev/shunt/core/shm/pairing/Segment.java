@@ -38,6 +38,8 @@ final class Segment {
   private static final int AGREED_RING = 48;
   private static final int JOINER_ANSWER = 56;
   private static final int OFFERER_ANSWER = 64;
+  private static final int JOINER_PID = 72;
+  private static final int OFFERER_PID = 80;
   private static final int RING_CONTROLS = 256;
 
   private static final byte[] ZEROS = new byte[8192];
@@ -137,6 +139,16 @@ final class Segment {
 
   void answer(long answer) {
     memory.putLongRelease(base + (offerer ? OFFERER_ANSWER : JOINER_ANSWER), answer);
+  }
+
+  /** Comes before this end's yes. */
+  void showPid(long pid) {
+    memory.putLong(base + (offerer ? OFFERER_PID : JOINER_PID), pid);
+  }
+
+  /** Valid after the peer's yes, and only a hint: 0 if the peer does not say. */
+  long peerPid() {
+    return memory.getLong(base + (offerer ? JOINER_PID : OFFERER_PID));
   }
 
   long peerAnswer() {

@@ -41,7 +41,6 @@ public final class Doorkeeper {
   private final Nagle nagle;
 
   private volatile @Nullable Ring ring;
-  private volatile long tcpBytes;
   private volatile boolean kernelEvent;
   private volatile Watch[] watches = NO_WATCHES;
   private int threadsInKernel;
@@ -65,6 +64,11 @@ public final class Doorkeeper {
       ring.retire();
     }
     this.ring = ring;
+    for (Watch watch : watches) {
+      // Its selector has paid it no heed so far, and may be asleep on it.
+      watch.sleptOn = true;
+      watch.selector.list(watch);
+    }
   }
 
   synchronized void detach() {
@@ -90,21 +94,26 @@ public final class Doorkeeper {
     return head;
   }
 
-  public long tcpBytes() {
-    return tcpBytes;
+  long tcpBytes() {
+    return socket.received.callBytes();
   }
 
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the reader calls.
-  void countTcpBytes(long count) {
-    tcpBytes += count;
+  /**
+   * Lets so many reads skip the layer, unless the ring holds bytes. They have no bound, so the gate
+   * stays shut until the last has ended. Only the reader may call.
+   */
+  public synchronized void grantPass(long reads) {
+    if (reads > 0 && shut()) {
+      socket.received.grantPass(reads);
+    }
   }
 
   /** How many TCP bytes must be read before anything else; 0 or less for none. */
   long tcpBytesDue(Ring ring, long tcpCount, long gate, long inRing) throws IOException {
     if (inRing > 0) {
-      return Word.beyond(ring.mark(), tcpBytes);
+      return Word.beyond(ring.mark(), tcpBytes());
     }
-    return Gate.state(gate) == Gate.RETIRED ? 0 : Word.beyond(tcpCount, tcpBytes);
+    return Gate.state(gate) == Gate.RETIRED ? 0 : Word.beyond(tcpCount, tcpBytes());
   }
 
   /** Where the next byte is. */
@@ -150,7 +159,7 @@ public final class Doorkeeper {
   }
 
   private synchronized boolean inviteIfNobodySleeps(Ring ring) {
-    if (threadsInKernel > 0) {
+    if (threadsInKernel > 0 || socket.received.hasPass()) {
       return false;
     }
     for (Watch watch : watches) {
@@ -231,8 +240,15 @@ public final class Doorkeeper {
     return null;
   }
 
+  /** Any thread may call. Either it sees the ring, or attaching the ring sees its watch. */
+  public void keyChanged(SelectionKey key, GateSelector selector) {
+    Watch known = watchOf(key);
+    Watch watch = known != null ? known : watch(key, selector);
+    selector.keyChanged(watch, ring != null);
+  }
+
   /** Finds or adds the key's watch, and drops those of cancelled keys. */
-  public synchronized Watch watch(SelectionKey key, GateSelector selector) {
+  private synchronized Watch watch(SelectionKey key, GateSelector selector) {
     Watch found = watchOf(key);
     if (found != null) {
       return found;

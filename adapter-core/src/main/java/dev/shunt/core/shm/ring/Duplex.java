@@ -4,9 +4,8 @@ import dev.shunt.core.Host;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.Nagle;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.options.Options;
-import dev.shunt.core.shm.waiting.Contention;
 import dev.shunt.core.shm.waiting.Spinner;
+import dev.shunt.core.shm.waiting.WaitPolicy;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.util.Objects;
@@ -15,6 +14,14 @@ import java.util.Objects;
 public class Duplex {
   /** A stream of small TCP writes is several times faster with Nagle's algorithm. */
   private static final int TCP_WRITES_BEFORE_NAGLE = 256;
+
+  /** The time to send more is mostly copying, which a ring does not save. */
+  private static final int SMALL_MESSAGE_BYTES = 4096;
+
+  /**
+   * While the process rests, so many calls at a time skip this code, which the JIT is then spared.
+   */
+  static final int RESTING_PASS = 64;
 
   /** Suspended while a ring is in use: a reply on the ring carries no ACK. */
   public final Nagle nagle;
@@ -25,16 +32,14 @@ public class Duplex {
 
   private final Kernel kernel;
   private final TcpSocket socket;
-  private final Options options;
-  private final Contention contention;
+  private final WaitPolicy policy;
 
   private int tcpWritesInARow;
 
-  protected Duplex(Host host, Contention contention, TcpSocket socket) {
+  protected Duplex(Host host, WaitPolicy policy, TcpSocket socket) {
     this.kernel = host.kernel();
     this.socket = socket;
-    this.options = host.options();
-    this.contention = contention;
+    this.policy = policy;
     this.nagle = new Nagle(kernel, kernel.anyFamily(), socket);
     this.door = new Doorkeeper(host, socket, nagle);
     this.inbound = new Inbound(kernel, socket, door);
@@ -45,10 +50,17 @@ public class Duplex {
     return ((Duplex) Objects.requireNonNull(socket.pathState)).door;
   }
 
-  /** The spinners come with the rings, so that a short connection never builds them. */
-  public final void attach(Ring out, Ring in) {
-    inbound.attach(new Spinner(options, contention));
-    outbound.attach(out, new Spinner(options, contention));
+  /**
+   * The spinners come with the rings, so that a short connection never builds them.
+   *
+   * @param peerPid 0 unless the peer is known to be that other process
+   */
+  public final void attach(Ring out, Ring in, long peerPid) {
+    if (peerPid > 0) {
+      policy.machine.notePeer(peerPid);
+    }
+    inbound.attach(new Spinner(policy));
+    outbound.attach(out, new Spinner(policy));
     door.attach(in);
   }
 
@@ -71,21 +83,25 @@ public class Duplex {
     door.detach();
   }
 
+  /** Only the reader may call. */
+  public final void grantReadPassIfResting() {
+    if (policy.isResting()) {
+      door.grantPass(RESTING_PASS);
+    }
+  }
+
   /** The peer has invited this end's writer, so it is spinning. */
   final void openingRing() {
     tcpWritesInARow = 0;
     nagle.suspend();
-    inbound.spinner().encourage();
-    for (Watch watch : door.watches()) {
-      watch.selector.encourage(watch);
-    }
+    notePeer(false);
   }
 
-  final void wroteOverTcp() {
-    inbound.spinner().noteWakingPeer();
-    for (Watch watch : door.watches()) {
-      watch.selector.noteWakingPeer();
+  final void wroteOverTcp(long bytes, long nanos) {
+    if (bytes <= SMALL_MESSAGE_BYTES) {
+      policy.noteSend(nanos);
     }
+    notePeer(true);
     Ring in = door.ring();
     if (nagle.isSuspended() && in != null && ++tcpWritesInARow >= TCP_WRITES_BEFORE_NAGLE) {
       tcpWritesInARow = 0;
@@ -95,6 +111,16 @@ public class Duplex {
           nagle.resume();
         }
       }
+    }
+    if (!nagle.isSuspended() && policy.isResting()) {
+      outbound.grantPass(RESTING_PASS);
+    }
+  }
+
+  private void notePeer(boolean asleep) {
+    inbound.spinner().notePeer(asleep);
+    for (Watch watch : door.watches()) {
+      watch.selector.notePeer(watch, asleep);
     }
   }
 }

@@ -7,8 +7,8 @@ import dev.shunt.core.ReadyKeys;
 import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
-import dev.shunt.core.shm.waiting.Contention;
 import dev.shunt.core.shm.waiting.Spinner;
+import dev.shunt.core.shm.waiting.WaitPolicy;
 import java.io.IOException;
 
 /**
@@ -31,52 +31,58 @@ public final class GateSelector {
    */
   private static final long NAP_MILLIS = 1;
 
-  private final WatchList listed = new WatchList();
+  private final WatchList listed;
+  private final WaitPolicy policy;
   private final Spinner spinner;
   private final Kernel kernel;
   private final Selection selection;
   private final ReadyKeys ready;
   private final long idleNanos;
 
-  private volatile boolean woken;
   private volatile boolean kernelPollDue;
 
   // Only the selecting thread uses these.
   private long lastKernelPoll;
   private boolean foundInRing;
 
-  public GateSelector(Kernel kernel, Selection selection, Options options, Contention contention) {
+  public GateSelector(Kernel kernel, Selection selection, Options options, WaitPolicy policy) {
     this.kernel = kernel;
     this.selection = selection;
     this.ready = selection.ready();
-    this.spinner = new Spinner(options, contention);
+    this.spinner = new Spinner(policy);
     this.idleNanos = Math.max(IDLE_NANOS_BEFORE_UNLISTING, 2 * options.spinNanos);
+    this.listed = new WatchList(selection);
+    this.policy = policy;
   }
 
   /** Any thread may call. Either it sees the sleeper, or the sleeper sees it. */
   public boolean wakeUp() {
-    woken = true;
+    selection.woken = true;
     return listed.isAsleep();
   }
 
   /** Any thread may call. */
-  public void keyChanged(Watch watch) {
+  void keyChanged(Watch watch, boolean hasRing) {
     // The kernel may hold events for a new interest, and its poll deregisters cancelled keys.
     if (Selection.interestsOf(watch.key) != 0) {
       pollKernelNext();
     }
-    listed.add(watch);
-  }
-
-  /** The peer has begun to spin on this watch's connection. Any thread may call. */
-  void encourage(Watch watch) {
-    spinner.encourage();
-    listed.add(watch);
+    if (hasRing) {
+      list(watch);
+    }
   }
 
   /** Any thread may call. */
-  void noteWakingPeer() {
-    spinner.noteWakingPeer();
+  void list(Watch watch) {
+    listed.add(watch);
+  }
+
+  /** A write on the watch's connection found its reader asleep, or not. Any thread may call. */
+  void notePeer(Watch watch, boolean asleep) {
+    spinner.notePeer(asleep);
+    if (!asleep) {
+      list(watch);
+    }
   }
 
   /** Any thread may call. */
@@ -90,24 +96,21 @@ public final class GateSelector {
   }
 
   public void select(long timeoutMillis) throws IOException {
-    listed.endSleep();
     try {
-      listed.admitArrivals();
-      long spentNanos = 0;
-      if (listed.size() == 0) {
-        spinner.skip();
-      } else if (timeoutMillis == 0) {
-        pollOnce();
+      if (selection.usePass()) {
+        kernel.select(selection, timeoutMillis);
         return;
-      } else if (spin(timeoutMillis)) {
-        return;
-      } else {
-        spentNanos = spinner.elapsedNanos();
       }
-      sleep(remainderOf(timeoutMillis, spentNanos));
+      listed.endSleep();
+      if (!spin(timeoutMillis)) {
+        sleep(remainderOf(timeoutMillis, spinner.elapsedNanos()));
+        if (policy.isResting()) {
+          listed.grantPass(Duplex.RESTING_PASS);
+        }
+      }
     } finally {
-      if (woken) {
-        woken = false;
+      if (selection.woken) {
+        selection.woken = false;
       }
     }
   }
@@ -117,22 +120,13 @@ public final class GateSelector {
     return timeoutMillis < 0 ? -1 : Math.max(0, timeoutMillis - spentNanos / NANOS_PER_MILLI);
   }
 
-  private void pollOnce() throws IOException {
-    long now = System.nanoTime();
-    review(now);
-    while (!poll(now) && lastKernelPoll != now) {
-      // Saying that nothing is ready takes the kernel's word as well.
-      pollKernelNext();
-    }
-  }
-
-  /** Returns whether the select is over. */
+  /** Returns whether the select is over. One that only polls invites, and spins no further. */
   private boolean spin(long timeoutMillis) throws IOException {
     long timeoutNanos =
         timeoutMillis < 0 || timeoutMillis > Integer.MAX_VALUE
             ? Long.MAX_VALUE
             : timeoutMillis * NANOS_PER_MILLI;
-    if (!spinner.begin(timeoutNanos) || !review(spinner.now())) {
+    if (!spinner.begin(timeoutNanos, 0) || !review(spinner.now()) || timeoutMillis == 0) {
       return false;
     }
     foundInRing = false;
@@ -145,7 +139,7 @@ public final class GateSelector {
       }
       inTime = spinner.pause();
     }
-    spinner.end(foundInRing || woken);
+    spinner.end(foundInRing || selection.woken);
     return done;
   }
 
@@ -154,7 +148,7 @@ public final class GateSelector {
    */
   private boolean poll(long now) throws IOException {
     listed.admitArrivals();
-    boolean wakingUp = woken;
+    boolean wakingUp = selection.woken;
     if (wakingUp || kernelPollDue || now - lastKernelPoll >= KERNEL_POLL_NANOS) {
       lastKernelPoll = now;
       pollKernel(0);
@@ -173,16 +167,14 @@ public final class GateSelector {
         if (allowedMillis != leftMillis && firstNap == 0) {
           firstNap = System.nanoTime();
         }
-        pollKernel(woken ? 0 : allowedMillis);
+        pollKernel(selection.woken ? 0 : allowedMillis);
       } finally {
         listed.endSleep();
       }
-      if (listed.size() > 0) {
-        addRingReadiness(System.nanoTime());
-      }
+      addRingReadiness(0);
       if (allowedMillis == leftMillis
           || ready.size() > 0
-          || woken
+          || selection.woken
           || Thread.currentThread().isInterrupted()) {
         return;
       }
@@ -208,6 +200,7 @@ public final class GateSelector {
 
   /** Unlists idle watches and invites on the rest. Returns whether a ring is in play. */
   private boolean review(long now) {
+    listed.admitArrivals();
     boolean inPlay = false;
     for (int i = listed.size() - 1; i >= 0; i--) {
       Watch watch = listed.get(i);

@@ -124,6 +124,10 @@ public final class Inbound {
     if (ring == null) {
       return inKernel;
     }
+    if (inKernel > 0) {
+      // The writer may not have announced them, and the next read must find them all the same.
+      door.noteKernelEvent();
+    }
     long head = door.head;
     long inRing = Math.min(ring.capacity, Gate.tailBeyond(ring.gate(), head));
     boolean beyondGap = Word.beyond(ring.mark(), door.tcpBytes()) > inKernel;
@@ -186,6 +190,7 @@ public final class Inbound {
     ring.get(head, into, offset, length);
     ring.publishHead(head + length);
     door.head = head + length;
+    socket.received.showRingBytes(head + length);
     leftInRing -= length;
     into.addRingBytes(length);
     return length;
@@ -211,11 +216,7 @@ public final class Inbound {
   }
 
   private long readTcp(Buffers into, long offset, long length) throws IOException {
-    long count = kernel.read(socket, into, offset, length);
-    if (count > 0) {
-      door.countTcpBytes(count);
-    }
-    return count;
+    return socket.received.count(kernel.read(socket, into, offset, length));
   }
 
   /**
@@ -240,7 +241,7 @@ public final class Inbound {
   private boolean spin(Ring ring, long maxNanos, @Nullable BooleanSupplier stillOpen)
       throws IOException {
     Spinner spinner = spinner();
-    if (!spinner.begin(maxNanos) || !door.invite()) {
+    if (!spinner.begin(maxNanos, 0) || !door.invite()) {
       return false;
     }
     int input = door.input(ring);

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one connection: into the ring while its gate admits bytes, otherwise over TCP. Only the
- * thread that holds the JDK's write lock may write. The monitor guards the count of TCP bytes,
- * which a file transfer changes without that lock.
+ * thread that holds the JDK's write lock may write. The monitor guards the published count of TCP
+ * bytes, which a file transfer changes without that lock.
  */
 public final class Outbound {
   /** A write up to this size is published once, so it arrives whole, as a loopback segment does. */
@@ -47,7 +47,6 @@ public final class Outbound {
 
   private @Nullable Spinner spinner;
   private volatile @Nullable Ring ring;
-  private volatile long tcpBytes;
   private int transfers;
   private boolean retired;
 
@@ -76,8 +75,10 @@ public final class Outbound {
     if (retired) {
       ring.retire();
     }
-    ring.publishTcpCount(tcpBytes);
+    ring.publishTcpCount(socket.sent.bytes());
     this.ring = ring;
+    // If the writer misses this, its pass only ends later.
+    socket.sent.grantPass(0);
   }
 
   synchronized void detach() {
@@ -93,12 +94,18 @@ public final class Outbound {
     }
   }
 
-  public long ringBytes() {
-    return tail;
+  /**
+   * Lets so many writes skip the layer. They go over TCP, so the gate must not be open, and opening
+   * it ends the pass. Only the writer may call.
+   */
+  public void grantPass(long writes) {
+    if (openGate == NOT_OPEN) {
+      socket.sent.grantPass(writes);
+    }
   }
 
-  public long tcpBytes() {
-    return tcpBytes;
+  public long ringBytes() {
+    return tail;
   }
 
   public long write(Buffers from, long offset, long length) throws IOException {
@@ -116,12 +123,13 @@ public final class Outbound {
           continue;
         }
         long asked = Math.min(length - done, MAX_TCP_WRITE);
+        long start = System.nanoTime();
         long count = writeTcp(from, offset + done, asked);
         if (count < 0) {
           return done > 0 ? done : count;
         }
         done += count;
-        duplex.wroteOverTcp();
+        duplex.wroteOverTcp(count, System.nanoTime() - start);
         if (count < asked) {
           break;
         }
@@ -130,6 +138,7 @@ public final class Outbound {
       if (done == 0) {
         throw error;
       }
+      socket.sent.grantPass(0);
       socket.deferError(error);
     }
     return done;
@@ -151,22 +160,22 @@ public final class Outbound {
     } finally {
       synchronized (this) {
         transfers--;
-        countTcpBytes(count);
+        socket.sent.countFile(count);
+        publishTcpCount();
       }
     }
   }
 
   private long writeTcp(Buffers from, long offset, long length) throws IOException {
-    long count = kernel.write(socket, from, offset, length);
-    countTcpBytes(count);
+    long count = socket.sent.count(kernel.write(socket, from, offset, length));
+    publishTcpCount();
     return count;
   }
 
-  private synchronized void countTcpBytes(long count) {
-    tcpBytes += Math.max(0, count);
+  private synchronized void publishTcpCount() {
     Ring ring = this.ring;
     if (ring != null) {
-      ring.publishTcpCount(tcpBytes);
+      ring.publishTcpCount(socket.sent.bytes());
     }
   }
 
@@ -191,6 +200,7 @@ public final class Outbound {
     }
     openGate = published;
     tail += length;
+    socket.sent.showRingBytes(tail);
     from.addRingBytes(length);
     return true;
   }
@@ -200,7 +210,9 @@ public final class Outbound {
     if (Gate.state(gate) != Gate.INVITED || transfers > 0) {
       return false;
     }
+    socket.sent.grantPass(0);
     duplex.openingRing();
+    long tcpBytes = socket.sent.bytes();
     backlogBytes = tcpBytes - lastMark;
     lastMark = tcpBytes;
     ring.setMark(tcpBytes);
@@ -213,7 +225,7 @@ public final class Outbound {
     }
     Spinner spinner = Objects.requireNonNull(this.spinner);
     // However long spin is: the kernel would take these bytes without the reader's help.
-    if (!spinner.beginForRoom(UNREAD_NANOS, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
+    if (!spinner.begin(UNREAD_NANOS, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
       return false;
     }
     int wanted = Math.max(length, Math.min(ROOM_WORTH_WAITING_FOR, ring.capacity / 2));

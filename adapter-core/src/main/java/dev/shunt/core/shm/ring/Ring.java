@@ -102,21 +102,25 @@ public final class Ring {
   }
 
   void put(long position, Buffers from, long offset, int length) throws IOException {
-    int index = (int) position & (capacity - 1);
-    int beforeWrap = Math.min(length, capacity - index);
-    from.copyOut(offset, data + index, beforeWrap);
-    if (beforeWrap < length) {
-      from.copyOut(offset + beforeWrap, data, length - beforeWrap);
-    }
+    long done = 0;
+    do {
+      long index = (position + done) & (capacity - 1);
+      long step =
+          Math.min(Math.min(length - done, capacity - index), from.contiguousAt(offset + done));
+      memory.copyChecked(from.addressInPiece(offset + done), data + index, step);
+      done += step;
+    } while (done < length);
   }
 
   void get(long position, Buffers into, long offset, int length) {
-    int index = (int) position & (capacity - 1);
-    int beforeWrap = Math.min(length, capacity - index);
-    into.copyIn(offset, data + index, beforeWrap);
-    if (beforeWrap < length) {
-      into.copyIn(offset + beforeWrap, data, length - beforeWrap);
-    }
+    long done = 0;
+    do {
+      long index = (position + done) & (capacity - 1);
+      long step =
+          Math.min(Math.min(length - done, capacity - index), into.contiguousAt(offset + done));
+      memory.copy(data + index, into.addressInPiece(offset + done), step);
+      done += step;
+    } while (done < length);
   }
 
   private int checkedSpan(long span) throws IOException {

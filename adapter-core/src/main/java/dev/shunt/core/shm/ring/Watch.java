@@ -5,7 +5,7 @@ import dev.shunt.core.TcpSocket;
 import java.nio.channels.SelectionKey;
 
 /** One selector's registration of one connection. */
-public final class Watch {
+final class Watch {
   final SelectionKey key;
   final GateSelector selector;
   final TcpSocket socket;

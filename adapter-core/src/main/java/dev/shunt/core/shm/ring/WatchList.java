@@ -1,5 +1,6 @@
 package dev.shunt.core.shm.ring;
 
+import dev.shunt.core.Selection;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,8 +20,17 @@ final class WatchList {
   /** Only the selecting thread uses it, and calls what follows the first three methods. */
   private final List<Watch> listed = new ArrayList<>();
 
+  private final Selection selection;
+
+  /** Until a connection has a ring, selects have nothing to visit. */
+  WatchList(Selection selection) {
+    this.selection = selection;
+    selection.grantPass(Long.MAX_VALUE);
+  }
+
   synchronized void add(Watch watch) {
     if (!watch.listed) {
+      selection.endPass();
       watch.listed = true;
       arrivals.add(watch);
       hasArrivals = true;
@@ -49,6 +59,14 @@ final class WatchList {
   synchronized void beginSleep() {
     asleep = true;
     admitArrivals();
+  }
+
+  /** Lets so many selects skip an empty list. They all count as one sleep. */
+  synchronized void grantPass(long selects) {
+    if (!hasArrivals && listed.isEmpty()) {
+      asleep = true;
+      selection.grantPass(selects);
+    }
   }
 
   void endSleep() {

@@ -37,6 +37,8 @@ public final class ConnectionStatus implements Pairing.Listener {
     Slot listed = slot;
     if (listed != null) {
       slot = null;
+      socket.sent.showAt(0, 0);
+      socket.received.showAt(0, 0);
       board.unlist(listed);
     }
   }
@@ -49,20 +51,6 @@ public final class ConnectionStatus implements Pairing.Listener {
     }
   }
 
-  public void showReceived() {
-    Slot listed = slot;
-    if (listed != null) {
-      board.showReceived(listed, door.ringBytes(), door.tcpBytes());
-    }
-  }
-
-  public void showSent() {
-    Slot listed = slot;
-    if (listed != null) {
-      board.showSent(listed, outbound.ringBytes(), outbound.tcpBytes());
-    }
-  }
-
   public void addTo(Totals totals, boolean paired) {
     if (counted) {
       return;
@@ -70,9 +58,9 @@ public final class ConnectionStatus implements Pairing.Listener {
     totals.connections += socket.isEstablished() ? 1 : 0;
     totals.pairedConnections += paired ? 1 : 0;
     totals.sentRing += outbound.ringBytes();
-    totals.sentTcp += outbound.tcpBytes();
+    totals.sentTcp += socket.sent.bytes();
     totals.receivedRing += door.ringBytes();
-    totals.receivedTcp += door.tcpBytes();
+    totals.receivedTcp += socket.received.bytes();
   }
 
   /** From now on the process's totals hold this connection's. Under their monitor. */
@@ -90,8 +78,8 @@ public final class ConnectionStatus implements Pairing.Listener {
         Log.Level.INFO,
         ("connection local=" + Text.endpoint(socket.local()))
             + (" peer=" + Text.endpoint(socket.peer()))
-            + (" sent.ring=" + outbound.ringBytes() + " sent.tcp=" + outbound.tcpBytes())
-            + (" received.ring=" + door.ringBytes() + " received.tcp=" + door.tcpBytes())
+            + (" sent.ring=" + outbound.ringBytes() + " sent.tcp=" + socket.sent.bytes())
+            + (" received.ring=" + door.ringBytes() + " received.tcp=" + socket.received.bytes())
             + (reason == null ? "" : " reason=" + reason.describe()));
   }
 }

@@ -7,6 +7,7 @@ import dev.shunt.core.Host;
 import dev.shunt.core.Log;
 import dev.shunt.core.Memory;
 import dev.shunt.core.Proc;
+import dev.shunt.core.Tally;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Text;
 import dev.shunt.core.shm.pairing.MeetingPlace;
@@ -77,8 +78,11 @@ public final class StatusBoard {
       return null;
     }
     Slot slot = freeSlots.pop();
-    showSent(slot, 0, 0);
-    showReceived(slot, 0, 0);
+    show(socket.sent, slot.address + StatusLayout.SENT_TCP, slot.address + StatusLayout.SENT_RING);
+    show(
+        socket.received,
+        slot.address + StatusLayout.RECEIVED_TCP,
+        slot.address + StatusLayout.RECEIVED_RING);
     showReason(slot, reason);
     int length = endpoints.spell(socket.local(), socket.peer());
     putText(slot.address + StatusLayout.ENDPOINTS, endpoints.bytes, length);
@@ -99,14 +103,10 @@ public final class StatusBoard {
     memory.putLong(slot.address + StatusLayout.REASON, reason == null ? 0 : 1 + reason.ordinal());
   }
 
-  void showSent(Slot slot, long ringBytes, long tcpBytes) {
-    memory.putLong(slot.address + StatusLayout.SENT_RING, ringBytes);
-    memory.putLong(slot.address + StatusLayout.SENT_TCP, tcpBytes);
-  }
-
-  void showReceived(Slot slot, long ringBytes, long tcpBytes) {
-    memory.putLong(slot.address + StatusLayout.RECEIVED_RING, ringBytes);
-    memory.putLong(slot.address + StatusLayout.RECEIVED_TCP, tcpBytes);
+  private void show(Tally tally, long tcpAddress, long ringAddress) {
+    memory.putLong(tcpAddress, 0);
+    memory.putLong(ringAddress, 0);
+    tally.showAt(tcpAddress, ringAddress);
   }
 
   /** Lists the process, even though it has no connection. Returns whether that worked. */
@@ -170,7 +170,7 @@ public final class StatusBoard {
       header = start;
       memory.putLong(start + StatusLayout.NATIVE_TRANSPORT, nativeTransport ? 1 : 0);
       memory.putLong(start + StatusLayout.VERSION, StatusLayout.LAYOUT_VERSION);
-      memory.putLong(start + StatusLayout.PID, Proc.pid());
+      memory.putLong(start + StatusLayout.PID, place.pid());
       putText(start + StatusLayout.NETWORK, StatusLayout.NETWORK_ROOM, Proc.networkNamespace());
       putText(start + StatusLayout.NAME, StatusLayout.NAME_ROOM, host.options().name);
       memory.putLongRelease(start + StatusLayout.MAGIC, StatusLayout.MAGIC_VALUE);

@@ -1,13 +1,15 @@
 package dev.shunt.core.shm.waiting;
 
-import dev.shunt.core.options.Options;
-
 /**
- * Paces one waiter's spins: hot at first, then yielding, and not at all while its {@link
- * SpinAccount} is in debt. One thread at a time may use it.
+ * Carries out one waiter's spins, hot at first and then yielding, and tells the {@link WaitPolicy}
+ * what they came to. One thread at a time may use it.
  */
 public final class Spinner {
   private static final long HOT_NANOS = 8_000;
+
+  /** Spins that all end early must still let a neighbour on this processor have it. */
+  private static final long MAX_UNYIELDING_NANOS = 250_000;
+
   private static final long CHECK_NANOS = 10_000;
   private static final int PAUSES_PER_CLOCK_READ = 16;
 
@@ -17,127 +19,79 @@ public final class Spinner {
   /** About what such a yield costs the processor. */
   private static final long SWITCH_NANOS = 2_000;
 
-  /** One that takes longer than this gave it to a thread that was not about to give it back. */
-  private static final long LONG_YIELD_NANOS = 500_000;
+  /** A step this long is a time slice, lost to a thread that was not about to give it back. */
+  private static final long STALL_NANOS = 1_000_000;
 
-  /** While other threads have the processor, a wait may outlast its budget up to so many paces. */
-  private static final int MAX_PACES = 4;
-
-  private final long budgetNanos;
-  private final boolean backsOff;
-  private final Contention contention;
-  private final BackOff backOff = new BackOff();
-  private final SpinAccount account = new SpinAccount(backOff);
+  private final WaitPolicy policy;
+  private final Machine machine;
+  private final WaitPolicy.Account account = new WaitPolicy.Account();
 
   /** The last yield let another thread run, so the peer may well share this processor. */
   private boolean sharesProcessor;
 
-  /** A writer may race with the waiter on this, which at worst misjudges one spin. */
-  private boolean wokePeer;
-
-  private boolean lastPaid;
-  private long lastEnd;
+  private long lastYield;
+  private boolean refused;
 
   // The spin in progress. A quick one reads the clock only as it begins, when time is free.
-  private long maxNanos;
-  private long extraNanos;
-  private boolean contended;
+  private long limitNanos;
   private int pauses;
   private boolean yielding;
-  private boolean gaveWay;
   private long startTime;
   private long elapsedNanos;
   private long burntNanos;
-  private long idleNanos;
   private long lastCheckNanos;
 
-  public Spinner(Options options, Contention contention) {
-    this.budgetNanos = options.spinNanos;
-    this.backsOff = options.backoff;
-    this.contention = contention;
-  }
-
-  /** Begins a spin of at most {@code maxNanos}, unless this wait should go straight to sleep. */
-  public boolean begin(long maxNanos) {
-    if (!start(maxNanos, 0)) {
-      return false;
-    }
-    contended = backsOff && contention.isHigh(startTime);
-    yielding |= contended;
-    return true;
+  public Spinner(WaitPolicy policy) {
+    this.policy = policy;
+    this.machine = policy.machine;
   }
 
   /**
-   * As above, for a writer that is known to need {@code extraNanos}, which are free if it pays. It
-   * ignores contention, since it would not sleep otherwise, but work harder on TCP.
+   * Counts a wait, and begins a spin unless the wait should go straight to sleep.
+   *
+   * @param maxNanos the most that the caller can wait
+   * @param extraNanos what it is known to need beyond the usual
    */
-  public boolean beginForRoom(long maxNanos, long extraNanos) {
-    return start(maxNanos, extraNanos);
-  }
-
-  private boolean start(long maxNanos, long extraNanos) {
+  public boolean begin(long maxNanos, long extraNanos) {
+    startTime = machine.now();
     elapsedNanos = 0;
-    if (budgetNanos == 0 || !account.allowsSpin()) {
-      return false;
-    }
-    this.maxNanos = maxNanos;
-    this.extraNanos = extraNanos;
-    startTime = System.nanoTime();
+    refused = !policy.allowsSpin(account, startTime);
+    limitNanos = Math.min(maxNanos, policy.spinNanos + extraNanos);
     pauses = 0;
-    yielding = sharesProcessor;
-    gaveWay = sharesProcessor;
+    yielding = sharesProcessor || startTime - lastYield > MAX_UNYIELDING_NANOS;
     burntNanos = 0;
-    idleNanos = 0;
     lastCheckNanos = 0;
-    return maxNanos > 0;
-  }
-
-  /** Counts a wait that had no ring to spin on, so that a back-off ends all the same. */
-  public void skip() {
-    account.allowsSpin();
+    return !refused;
   }
 
   /** Waits a moment. Returns false once the spin has had its time. */
   public boolean pause() {
     if (yielding) {
-      giveWay();
+      machine.giveWay();
     } else {
       Thread.onSpinWait();
       if (++pauses % PAUSES_PER_CLOCK_READ != 0) {
         return true;
       }
-      countStep(System.nanoTime());
-      yielding = elapsedNanos >= HOT_NANOS;
     }
-    if (elapsedNanos >= maxNanos || (contended && idleNanos >= HOT_NANOS)) {
-      return false;
-    }
-    long limit = budgetNanos + extraNanos;
-    return elapsedNanos < limit
-        || (sharesProcessor
-            && burntNanos < limit
-            && elapsedNanos < MAX_PACES * account.paceNanos());
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // Yielding keeps the gain when ends share a core.
-  private void giveWay() {
-    long before = System.nanoTime();
-    Thread.yield();
-    long now = System.nanoTime();
-    sharesProcessor = now - before > IDLE_YIELD_NANOS;
-    gaveWay |= sharesProcessor;
-    if (now - before > LONG_YIELD_NANOS) {
-      contention.noteLongYield(now - before);
-    }
-    countStep(now);
-  }
-
-  private void countStep(long now) {
-    long step = now - startTime - elapsedNanos;
+    long step = machine.now() - now();
     elapsedNanos += step;
     // A longer step was another thread's time, or the host's.
     burntNanos += Math.min(step, SWITCH_NANOS);
-    idleNanos += sharesProcessor ? 0 : step;
+    if (yielding) {
+      sharesProcessor = step > IDLE_YIELD_NANOS;
+      lastYield = now();
+    }
+    yielding |= elapsedNanos >= HOT_NANOS;
+    if (step > STALL_NANOS) {
+      policy.noteStall(now() - step, now());
+    }
+    return elapsedNanos < limitNanos;
+  }
+
+  /** Ends the spin, which {@code savedSleep} if what it waited for came without the kernel. */
+  public void end(boolean savedSleep) {
+    policy.settle(account, savedSleep, burntNanos);
   }
 
   /** Now and then a spinner should look at what only the kernel or the thread can tell. */
@@ -157,43 +111,13 @@ public final class Spinner {
     return elapsedNanos;
   }
 
-  /** Ends the spin, which {@code paid} if it saved a sleep. */
-  public void end(boolean paid) {
-    if (!backsOff) {
-      return;
-    }
-    long freeNanos = paid ? extraNanos : 0;
-    boolean awaitedWakeUp = wokePeer;
-    wokePeer = false;
-    // With cold caches, a yield that finds nobody else is slow enough to pass for a turn.
-    if (gaveWay && !(awaitedWakeUp && burntNanos > elapsedNanos / 2)) {
-      long lapNanos = lastPaid ? now() - lastEnd : elapsedNanos;
-      account.settleTurn(
-          paid, Math.max(0, burntNanos - freeNanos), elapsedNanos - freeNanos, lapNanos);
-    } else {
-      // A sleeper is woken at once, while one that yields may wait out a neighbour's time slice.
-      long spent = elapsedNanos > budgetNanos + extraNanos ? elapsedNanos : burntNanos;
-      // Under contention its time was taken from somebody, however well it served this waiter.
-      account.settle(paid && !contended, Math.max(0, spent - freeNanos), awaitedWakeUp);
-    }
-    lastPaid = paid && !backOff.isActive();
-    lastEnd = now();
-  }
-
-  /** A message has gone over TCP, so the next spin waits for a sleeper. Any thread may call. */
-  public void noteWakingPeer() {
-    wokePeer = true;
-  }
-
+  /** Whether the latest wait was sent to sleep at once. */
   public boolean isBackingOff() {
-    return backOff.isActive();
+    return refused;
   }
 
-  /**
-   * The peer has begun to spin, so try as well: alone, neither would earn enough to go on. Any
-   * thread may call.
-   */
-  public void encourage() {
-    backOff.encourage();
+  /** A write has found its reader asleep, or spinning. Any thread may call. */
+  public void notePeer(boolean asleep) {
+    account.peerAsleep = asleep;
   }
 }

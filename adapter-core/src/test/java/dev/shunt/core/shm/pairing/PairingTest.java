@@ -70,7 +70,7 @@ class PairingTest {
       BusyMeter meter = Connection.of(end).meter;
       int calls = 0;
       for (; !meter.isBusy(); calls++) {
-        meter.count(64 << 10);
+        meter.observe(calls + 1, (calls + 1L) << 16);
       }
       assertThat(calls).isGreaterThanOrEqualTo(1024);
     }

@@ -167,10 +167,13 @@ class GateStressTest {
             Math.min(STREAM_BYTES - sent, 1 + random.nextInt(random.nextBoolean() ? 20 : MAX_CALL));
         writer.setBlocking(random.nextBoolean());
         Buffers from = buffers(writer.output, random, vector, source + sent, length);
+        if (random.nextInt(30) == 0) {
+          Connection.of(writer).outbound.grantPass(random.nextInt(4));
+        }
         long count =
             random.nextInt(20) == 0
                 ? wire.layer.transfer(writer, fileOf(from), 0, length)
-                : wire.layer.write(writer, from, 0, length);
+                : wire.writeAsHooksDo(writer);
         if (count == WOULD_BLOCK) {
           wire.layer.await(writer, POLL_OUT, 0, null);
           continue;
@@ -194,9 +197,11 @@ class GateStressTest {
       for (int received = 0; ; ) {
         int length = 1 + random.nextInt(MAX_CALL);
         reader.setBlocking(random.nextInt(3) == 0);
-        long count =
-            wire.layer.read(
-                reader, buffers(reader.input, random, vector, target, length), 0, length);
+        if (random.nextInt(30) == 0) {
+          Connection.of(reader).door.grantPass(random.nextInt(4));
+        }
+        buffers(reader.input, random, vector, target, length);
+        long count = wire.readAsHooksDo(reader);
         if (count == END_OF_STREAM) {
           assertThat(received).isEqualTo(STREAM_BYTES);
           return null;
@@ -206,7 +211,7 @@ class GateStressTest {
           received += (int) count;
           delivered.release((int) count);
         } else if (random.nextInt(3) == 0) {
-          wire.layer.await(reader, POLL_IN, 0, null);
+          (reader.received.hasPass() ? wire.kernel : wire.layer).await(reader, POLL_IN, 0, null);
         } else if (random.nextBoolean()) {
           select(selection, -1);
         }

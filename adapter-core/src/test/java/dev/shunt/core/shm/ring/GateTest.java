@@ -95,6 +95,54 @@ class GateTest {
   }
 
   @Test
+  void aReadFindsWhatAvailableHasPromised() throws IOException {
+    wire.invite(reader);
+    // A polling reader asks the kernel only now and then, so many of these reads come in between.
+    for (int round = 0; round < 20_000; round++) {
+      assertThat(wire.read(reader)).isEqualTo(Long.toString(SocketCalls.WOULD_BLOCK));
+      Connection.of(writer).outbound.grantPass(1);
+      wire.write(writer, "a");
+
+      assertThat(wire.layer.available(reader)).isEqualTo(1);
+      assertThat(wire.read(reader)).isEqualTo("a");
+    }
+  }
+
+  @Test
+  void writesWithAPassComeBeforeTheRingsBytes() throws IOException {
+    Connection.of(writer).outbound.grantPass(2);
+    wire.invite(reader);
+
+    assertThat(wire.write(writer, "one ") + wire.write(writer, "two ")).isZero();
+    assertThat(wire.write(writer, "ring")).isEqualTo(4);
+    assertThat(wire.read(reader)).isEqualTo("one two ring");
+  }
+
+  @Test
+  void neitherEndGetsAPassWhileTheRingHoldsBytes() throws IOException {
+    wire.invite(reader);
+    assertThat(wire.write(writer, "ring")).isEqualTo(4);
+
+    Connection.of(writer).outbound.grantPass(1);
+    Connection.of(reader).door.grantPass(1);
+
+    assertThat(wire.write(writer, " too")).isEqualTo(4);
+    assertThat(wire.read(reader)).isEqualTo("ring too");
+  }
+
+  @Test
+  void aReadersPassKeepsTheGateShutUntilItIsUsedUp() throws IOException {
+    wire.invite(reader);
+    Connection.of(reader).door.grantPass(1);
+
+    assertThat(Connection.of(reader).door.invite()).isFalse();
+    assertThat(wire.write(writer, "tcp")).isZero();
+    assertThat(wire.read(reader)).isEqualTo("tcp");
+    wire.invite(reader);
+    assertThat(wire.write(writer, "ring")).isEqualTo(4);
+  }
+
+  @Test
   void aReaderFarBehindOnTcpInvites() throws IOException {
     wire.write(writer, "t".repeat(1000));
     wire.layer.read(reader, reader.input.wrap(wire.memory.reserve(10), 10), 0, 10);

@@ -1,0 +1,86 @@
+package dev.shunt.core;
+
+/**
+ * Counts one direction's calls and bytes on TCP. It also holds that direction's pass: so many calls
+ * for which the shared-memory layer needs nothing but this count, and which may go straight to the
+ * JDK. Unless stated, only the thread that holds the JDK's lock for the direction may change it.
+ */
+public final class Tally {
+  private final Memory memory;
+
+  private volatile long bytes;
+  private volatile long fileBytes;
+
+  /** Stored after {@link #bytes}, so whoever sees that a pass has ended sees all its bytes. */
+  private volatile long calls;
+
+  private long passEnd;
+
+  // Where the counts are shown to other processes, or 0.
+  private long tcpAddress;
+  private long ringAddress;
+
+  Tally(Memory memory) {
+    this.memory = memory;
+  }
+
+  /** Stays true until the pass's last call has been counted. */
+  public boolean hasPass() {
+    return calls < passEnd;
+  }
+
+  public void grantPass(long furtherCalls) {
+    passEnd = calls + furtherCalls;
+  }
+
+  /** Takes the result of a read or write on TCP, and returns it. */
+  @SuppressWarnings("NonAtomicVolatileUpdate")
+  public long count(long result) {
+    if (result > 0) {
+      bytes += result;
+      calls++;
+      show();
+    }
+    return result;
+  }
+
+  /** A file may be sent without the JDK's lock, so any thread may call. */
+  public synchronized void countFile(long result) {
+    fileBytes += Math.max(0, result);
+    show();
+  }
+
+  /** Of the reads or writes that moved something. */
+  public long calls() {
+    return calls;
+  }
+
+  /** Without files. */
+  public long callBytes() {
+    return bytes;
+  }
+
+  public long bytes() {
+    return bytes + fileBytes;
+  }
+
+  /** Comes before the first call, or with zeros after the last. */
+  public void showAt(long tcpAddress, long ringAddress) {
+    this.tcpAddress = tcpAddress;
+    this.ringAddress = ringAddress;
+  }
+
+  public void showRingBytes(long total) {
+    long address = ringAddress;
+    if (address != 0) {
+      memory.putLong(address, total);
+    }
+  }
+
+  private void show() {
+    long address = tcpAddress;
+    if (address != 0) {
+      memory.putLong(address, bytes + fileBytes);
+    }
+  }
+}

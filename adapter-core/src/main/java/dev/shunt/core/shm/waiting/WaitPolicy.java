@@ -1,0 +1,145 @@
+package dev.shunt.core.shm.waiting;
+
+import dev.shunt.core.options.Options;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Decides, for one process, whether a wait spins or sleeps.
+ *
+ * <p>A spin that ends with bytes on the ring has saved a sleep, whose cost is measured. Those
+ * savings pay for the two things that spinning can lose. Each waiter pays for the processor time of
+ * its spins that failed or had to wait for a sleeping peer; in debt, it sleeps, and is credited a
+ * little for each sleep. The process pays for the time that its spinners were kept off the
+ * processor, unless the JIT had that time; in debt, it rests, and nobody spins.
+ */
+public final class WaitPolicy {
+  /** One waiter's standing. One thread at a time may use it. */
+  static final class Account {
+    /** Set by a writer, whose race with the waiter at worst misjudges one spin. */
+    boolean peerAsleep;
+
+    private long creditNanos;
+  }
+
+  /** A send that wakes its reader is about half of the work; the rest is the reader's. */
+  private static final int SENDS_PER_SLEEP = 2;
+
+  // The estimate falls faster than it rises, so that sends which were preempted hardly count.
+  private static final int ESTIMATE_RISE = 64;
+  private static final int ESTIMATE_FALL = 16;
+  private static final long FIRST_SLEEP_NANOS = 10_000;
+
+  /** A waiter in debt may lose this part of what its sleeps cost, to see if things have changed. */
+  private static final int SLEEPS_PER_CREDIT = 32;
+
+  /** A waiter may save up for so many failed spins, and owe as many while its peer is awake. */
+  private static final int SPINS_OF_CREDIT = 8;
+
+  /** Carries the process through a collection, but not through a lasting change. */
+  private static final long MAX_BALANCE_NANOS = 64_000_000;
+
+  /** What the process may lose after each rest. */
+  private static final long STAKE_NANOS = 8_000_000;
+
+  // Powers of two. A rest ends at a multiple of its length, so all processes try again together.
+  private static final long MIN_REST_NANOS = 1L << 27;
+  private static final long MAX_REST_NANOS = 1L << 30;
+
+  /** A compiler's thread takes more than an even share from threads that keep yielding. */
+  private static final double COMPILERS_SHARE = 1.5;
+
+  public final Machine machine;
+  final long spinNanos;
+
+  private final boolean backsOff;
+  private final AtomicLong balanceNanos = new AtomicLong(MAX_BALANCE_NANOS);
+
+  /** Threads race on it, which at worst drops a sample. */
+  private long sleepNanos = FIRST_SLEEP_NANOS;
+
+  private volatile long restEnd;
+
+  /** Spares {@link #isResting} the clock. A race may clear it early, which withholds passes. */
+  private volatile boolean mayRest;
+
+  // Under this monitor.
+  private long stallEnd;
+  private long lastCompilerReading;
+  private long restNanos = MIN_REST_NANOS / 2;
+
+  public WaitPolicy(Options options, Machine machine) {
+    this.machine = machine;
+    this.spinNanos = options.spinNanos;
+    this.backsOff = options.backoff;
+    this.restEnd = machine.now();
+    this.stallEnd = restEnd;
+    this.lastCompilerReading = restEnd;
+  }
+
+  /** A small message took so long to send over TCP. Any thread may call. */
+  public void noteSend(long nanos) {
+    long estimate = sleepNanos;
+    boolean dearer = SENDS_PER_SLEEP * nanos > estimate;
+    sleepNanos = estimate + (dearer ? 1 + estimate / ESTIMATE_RISE : -estimate / ESTIMATE_FALL);
+  }
+
+  /** Whether nobody may spin for now. Any thread may call. */
+  public boolean isResting() {
+    if (mayRest && machine.now() - restEnd >= 0) {
+      mayRest = false;
+    }
+    return mayRest;
+  }
+
+  /** Counts a wait that begins {@code now}. */
+  boolean allowsSpin(Account account, long now) {
+    if (account.creditNanos < (account.peerAsleep ? 0 : -SPINS_OF_CREDIT * spinNanos)) {
+      account.creditNanos += 1 + sleepNanos / SLEEPS_PER_CREDIT;
+      return false;
+    }
+    return now - restEnd >= 0 && spinNanos > 0;
+  }
+
+  /** Books a spin that used {@code burntNanos} of processor time. */
+  void settle(Account account, boolean savedSleep, long burntNanos) {
+    boolean paid = savedSleep && !account.peerAsleep;
+    long earned = paid ? sleepNanos : 0;
+    long charged = backsOff && !paid ? burntNanos : 0;
+    account.peerAsleep = false;
+    account.creditNanos =
+        Math.min(account.creditNanos + earned - charged, SPINS_OF_CREDIT * spinNanos);
+    // Without stalls the balance is full, and threads only read it.
+    if (balanceNanos.get() < MAX_BALANCE_NANOS) {
+      balanceNanos.addAndGet(earned);
+    }
+  }
+
+  /** A spinner was kept off the processor between these times. Any thread may call. */
+  synchronized void noteStall(long start, long end) {
+    // Time counts once, however many threads lost it.
+    long lost = Math.min(end - start, end - stallEnd);
+    if (!backsOff || lost <= 0 || end - restEnd < 0) {
+      return;
+    }
+    stallEnd = end;
+    if (balanceNanos.addAndGet(-lost) < 0 && balanceNanos.addAndGet(compilersShare(end)) < 0) {
+      rest(end);
+    }
+  }
+
+  /** The time that the JIT has lately taken from one core. */
+  private long compilersShare(long now) {
+    double recentPart = Math.min(1, (double) MAX_BALANCE_NANOS / (now - lastCompilerReading));
+    lastCompilerReading = now;
+    return (long) ((double) machine.takeCompilerNanos() * recentPart * COMPILERS_SHARE);
+  }
+
+  /** A rest that soon follows another is twice as long. */
+  private void rest(long now) {
+    boolean again = now - restEnd <= MAX_REST_NANOS;
+    restNanos = again ? Math.min(2 * restNanos, MAX_REST_NANOS) : MIN_REST_NANOS;
+    restEnd = (now + restNanos * 3 / 2) & -restNanos;
+    mayRest = true;
+    balanceNanos.set(STAKE_NANOS);
+  }
+}
