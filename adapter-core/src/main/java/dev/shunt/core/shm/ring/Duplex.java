@@ -34,7 +34,8 @@ public class Duplex {
   private final TcpSocket socket;
   private final WaitPolicy policy;
 
-  private int tcpWritesInARow;
+  /** The count of TCP writes at which the present run of them began. */
+  private long tcpRunStart;
 
   protected Duplex(Host host, WaitPolicy policy, TcpSocket socket) {
     this.kernel = host.kernel();
@@ -92,7 +93,7 @@ public class Duplex {
 
   /** The peer has invited this end's writer, so it is spinning. */
   final void openingRing() {
-    tcpWritesInARow = 0;
+    tcpRunStart = socket.sent.calls();
     nagle.suspend();
     notePeer(false);
   }
@@ -103,8 +104,10 @@ public class Duplex {
     }
     notePeer(true);
     Ring in = door.ring();
-    if (nagle.isSuspended() && in != null && ++tcpWritesInARow >= TCP_WRITES_BEFORE_NAGLE) {
-      tcpWritesInARow = 0;
+    if (nagle.isSuspended()
+        && in != null
+        && socket.sent.calls() - tcpRunStart >= TCP_WRITES_BEFORE_NAGLE) {
+      tcpRunStart = socket.sent.calls();
       // The monitor keeps an invitation from slipping in after the check.
       synchronized (door) {
         if (!Gate.admits(in.gate())) {
@@ -112,7 +115,7 @@ public class Duplex {
         }
       }
     }
-    if (!nagle.isSuspended() && policy.isResting()) {
+    if (policy.isResting()) {
       outbound.grantPass(RESTING_PASS);
     }
   }

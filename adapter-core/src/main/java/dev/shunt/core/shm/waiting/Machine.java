@@ -8,6 +8,8 @@ public class Machine {
   /** Of the latest to pair. Each costs two small reads of {@code /proc} now and then. */
   private static final int MAX_PEERS = 16;
 
+  private static final int ONE_PAIR = 2;
+
   private final CompilerClock ownCompilers = new CompilerClock("/proc/self");
   private final Map<Long, CompilerClock> peersCompilers = new LinkedHashMap<>();
 
@@ -31,13 +33,21 @@ public class Machine {
     Thread.yield();
   }
 
-  /** The time that the JITs of this JVM and its peers have used since the last call, per core. */
+  /**
+   * The time per core that the JITs of this JVM and its peers have used since the last call. It is
+   * 0 if more of them are at work than there are cores: compiling the ring's code in each would
+   * then keep the application's waiting for longer than the ring could make up.
+   */
   synchronized long takeCompilerNanos() {
     long total = ownCompilers.takeNanos();
+    int atWork = 1;
     for (CompilerClock peer : peersCompilers.values()) {
-      total += peer.takeNanos();
+      long nanos = peer.takeNanos();
+      total += nanos;
+      atWork += nanos > 0 ? 1 : 0;
     }
     // Under a quota this counts the quota's cores, whose time the JIT takes just the same.
-    return total / Runtime.getRuntime().availableProcessors();
+    int cores = Runtime.getRuntime().availableProcessors();
+    return atWork > Math.max(ONE_PAIR, cores) ? 0 : total / cores;
   }
 }
