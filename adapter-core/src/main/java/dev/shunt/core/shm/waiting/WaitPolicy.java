@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * savings pay for the two things that spinning can lose. Each waiter pays for the processor time of
  * its spins that failed or had to wait for a sleeping peer; in debt, it sleeps, and is credited a
  * little for each sleep. The process pays for the time that its spinners were kept off the
- * processor, unless the JIT had that time; in debt, it rests, and nobody spins.
+ * processor; in debt, it rests, and nobody spins, unless it was the JIT that kept the cores busy.
  */
 public final class WaitPolicy {
   /** One waiter's standing. One thread at a time may use it. */
@@ -43,10 +43,10 @@ public final class WaitPolicy {
 
   // Powers of two. A rest ends at a multiple of its length, so all processes try again together.
   private static final long MIN_REST_NANOS = 1L << 27;
-  private static final long MAX_REST_NANOS = 1L << 30;
+  private static final long MAX_REST_NANOS = 1L << 31;
 
-  /** A compiler's thread takes more than an even share from threads that keep yielding. */
-  private static final double COMPILERS_SHARE = 1.5;
+  /** Compilers get about half of the cores beside a busy job, and a third if a neighbour joins. */
+  private static final double BUSY_COMPILERS_SHARE = 0.42;
 
   public final Machine machine;
   final long spinNanos;
@@ -122,16 +122,17 @@ public final class WaitPolicy {
       return;
     }
     stallEnd = end;
-    if (balanceNanos.addAndGet(-lost) < 0 && balanceNanos.addAndGet(compilersShare(end)) < 0) {
+    if (balanceNanos.addAndGet(-lost) >= 0) {
+      return;
+    }
+    double compilersShare =
+        (double) machine.takeCompilerNanos() / (double) (end - lastCompilerReading);
+    lastCompilerReading = end;
+    if (compilersShare >= BUSY_COMPILERS_SHARE) {
+      balanceNanos.set(MAX_BALANCE_NANOS);
+    } else {
       rest(end);
     }
-  }
-
-  /** The time that the JIT has lately taken from one core. */
-  private long compilersShare(long now) {
-    double recentPart = Math.min(1, (double) MAX_BALANCE_NANOS / (now - lastCompilerReading));
-    lastCompilerReading = now;
-    return (long) ((double) machine.takeCompilerNanos() * recentPart * COMPILERS_SHARE);
   }
 
   /** A rest that soon follows another is twice as long. */

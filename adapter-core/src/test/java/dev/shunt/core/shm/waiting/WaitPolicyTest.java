@@ -44,7 +44,7 @@ class WaitPolicyTest {
             "the JIT takes this core",
             it -> {
               it.yieldNanos = time -> TIME_SLICE;
-              it.compiling = 0.8;
+              it.compiling = 0.5;
             }),
         spins(
             "a collection of 40 ms twice a second",
@@ -70,10 +70,10 @@ class WaitPolicyTest {
             }),
         sleeps("a CPU-bound thread on this core", it -> it.yieldNanos = time -> TIME_SLICE),
         sleeps(
-            "that thread, while the JIT does a little",
+            "that thread, while the JIT has a third of the cores",
             it -> {
               it.yieldNanos = time -> TIME_SLICE;
-              it.compiling = 0.05;
+              it.compiling = 0.33;
             }),
         sleeps(
             "a quota that stops the process for half of each 100 ms, after slow answers",
@@ -122,7 +122,7 @@ class WaitPolicyTest {
     assertThat(simulation.run(5 * SECOND).policy().isResting()).isTrue();
 
     simulation.yieldNanos = time -> 400;
-    assertThat(simulation.run(2 * SECOND).run(SECOND).ringShare()).isGreaterThan(0.99);
+    assertThat(simulation.run(4 * SECOND).run(SECOND).ringShare()).isGreaterThan(0.99);
     assertThat(simulation.policy().isResting()).isFalse();
   }
 
