@@ -9,13 +9,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
-import sun.nio.ch.ShuntJdk;
+import sun.nio.ch.ShuntHooks;
 
 /**
  * Classifies descriptors, and follows each TCP socket from its creation to its close. A call on one
  * goes down the layers, and any other to the JDK, untouched.
  */
-abstract class LifeCycleHooks extends ShuntJdk {
+abstract class LifeCycleHooks extends ShuntHooks {
   final Host host;
   final Descriptors descriptors;
 

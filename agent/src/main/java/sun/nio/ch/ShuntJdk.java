@@ -58,45 +58,6 @@ public class ShuntJdk {
     return false;
   }
 
-  // The way into the layers. The JIT would compile them into a call that mostly skips them, and
-  // only a class of the JDK can forbid that.
-
-  @DontInline
-  protected final long readApart(Object socket) throws IOException {
-    return readThroughLayers(socket);
-  }
-
-  @DontInline
-  protected final long writeApart(Object socket) throws IOException {
-    return writeThroughLayers(socket);
-  }
-
-  @DontInline
-  protected final void awaitApart(Object socket, int events, long nanos) throws IOException {
-    awaitThroughLayers(socket, events, nanos);
-  }
-
-  @DontInline
-  protected final void selectApart(Object selection, long timeoutMillis) throws IOException {
-    selectThroughLayers(selection, timeoutMillis);
-  }
-
-  protected long readThroughLayers(Object socket) throws IOException {
-    throw new UnsupportedOperationException();
-  }
-
-  protected long writeThroughLayers(Object socket) throws IOException {
-    throw new UnsupportedOperationException();
-  }
-
-  protected void awaitThroughLayers(Object socket, int events, long nanos) throws IOException {
-    throw new UnsupportedOperationException();
-  }
-
-  protected void selectThroughLayers(Object selection, long timeoutMillis) throws IOException {
-    throw new UnsupportedOperationException();
-  }
-
   // What the agent can stand in for.
 
   public void bind(ProtocolFamily family, FileDescriptor fd, InetAddress address, int port)

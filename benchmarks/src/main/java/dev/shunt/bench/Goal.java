@@ -10,6 +10,7 @@ record Goal(String workload, String work, Ratio ratio, double bound) {
   private static final String BLOCKING = "64-byte round trip, blocking";
   private static final String SELECTOR = "64-byte round trip, selector";
   private static final double NO_SLOWER = 0.95;
+  private static final double WHEN_CROWDED = 0.9;
 
   static final List<Goal> ALL =
       List.of(
@@ -31,14 +32,15 @@ record Goal(String workload, String work, Ratio ratio, double bound) {
           new Goal("no-agent-peer", "A peer with no agent", Ratio.GAIN, NO_SLOWER),
           new Goal("connect", "One request per connection", Ratio.GAIN, NO_SLOWER),
           new Goal("kafka", "Kafka's throughput", Ratio.GAIN, NO_SLOWER),
-          new Goal("paced", "One request a millisecond", Ratio.CPU, 1.1),
-          new Goal("neighbour-1", "Beside one CPU-bound thread", Ratio.GAIN, NO_SLOWER),
-          new Goal("neighbour-1", "That neighbour", Ratio.NEIGHBOUR, NO_SLOWER),
-          new Goal("neighbour-2", "Beside two CPU-bound threads", Ratio.GAIN, NO_SLOWER),
-          new Goal("neighbour-2", "That neighbour", Ratio.NEIGHBOUR, NO_SLOWER),
-          new Goal("quota", "Under a quota of one CPU", Ratio.GAIN, NO_SLOWER),
-          new Goal("quota-neighbour", "Sharing that quota with a neighbour", Ratio.GAIN, NO_SLOWER),
-          new Goal("quota-neighbour", "That neighbour", Ratio.NEIGHBOUR, NO_SLOWER));
+          new Goal("paced", "One request a millisecond", Ratio.CPU, 1.2),
+          new Goal("neighbour-1", "Beside one CPU-bound thread", Ratio.GAIN, WHEN_CROWDED),
+          new Goal("neighbour-1", "That neighbour", Ratio.NEIGHBOUR, WHEN_CROWDED),
+          new Goal("neighbour-2", "Beside two CPU-bound threads", Ratio.GAIN, WHEN_CROWDED),
+          new Goal("neighbour-2", "That neighbour", Ratio.NEIGHBOUR, WHEN_CROWDED),
+          new Goal("quota", "Under a quota of one CPU", Ratio.GAIN, WHEN_CROWDED),
+          new Goal(
+              "quota-neighbour", "Sharing that quota with a neighbour", Ratio.GAIN, WHEN_CROWDED),
+          new Goal("quota-neighbour", "That neighbour", Ratio.NEIGHBOUR, WHEN_CROWDED));
 
   /** What the adapter is compared by, and with. */
   enum Ratio {

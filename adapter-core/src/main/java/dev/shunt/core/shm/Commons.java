@@ -21,6 +21,6 @@ final class Commons {
   Commons(Host host) {
     place = new MeetingPlace(host);
     board = new StatusBoard(host, place);
-    policy = new WaitPolicy(host.options(), new Machine());
+    policy = new WaitPolicy(host.options(), new Machine("/proc"));
   }
 }

@@ -14,7 +14,7 @@ import java.util.Set;
  * a warning and end class-data sharing.
  */
 public final class Bridge {
-  private static final List<String> CLASSES = List.of("ShuntJdk", "ShuntBridge");
+  private static final List<String> CLASSES = List.of("ShuntJdk", "ShuntHooks", "ShuntBridge");
 
   private Bridge() {}
 

@@ -10,13 +10,19 @@ public class Machine {
 
   private static final int ONE_PAIR = 2;
 
-  private final CompilerClock ownCompilers = new CompilerClock("/proc/self");
+  private final String proc;
+  private final CompilerClock ownCompilers;
   private final Map<Long, CompilerClock> peersCompilers = new LinkedHashMap<>();
+
+  public Machine(String proc) {
+    this.proc = proc;
+    this.ownCompilers = new CompilerClock(proc + "/self");
+  }
 
   /** A connection has paired with this other JVM. Any thread may call. */
   public synchronized void notePeer(long pid) {
     CompilerClock known = peersCompilers.remove(pid);
-    peersCompilers.put(pid, known != null ? known : new CompilerClock("/proc/" + pid));
+    peersCompilers.put(pid, known != null ? known : new CompilerClock(proc + "/" + pid));
     if (peersCompilers.size() > MAX_PEERS) {
       peersCompilers.remove(peersCompilers.keySet().iterator().next());
     }
@@ -25,6 +31,11 @@ public class Machine {
   /** On Linux this is one clock for all processes. */
   long now() {
     return System.nanoTime();
+  }
+
+  /** Under a quota these are the quota's, whose time the JIT takes just the same. */
+  int cores() {
+    return Runtime.getRuntime().availableProcessors();
   }
 
   /** Lets any other thread that is ready have this processor. */
@@ -46,8 +57,7 @@ public class Machine {
       total += nanos;
       atWork += nanos > 0 ? 1 : 0;
     }
-    // Under a quota this counts the quota's cores, whose time the JIT takes just the same.
-    int cores = Runtime.getRuntime().availableProcessors();
+    int cores = cores();
     return atWork > Math.max(ONE_PAIR, cores) ? 0 : total / cores;
   }
 }

@@ -38,6 +38,10 @@ final class Simulation extends Machine {
   private WaitPolicy policy;
   private Spinner spinner;
 
+  Simulation() {
+    super("");
+  }
+
   /** Goes on from where the last run ended. */
   Simulation run(long nanos) {
     if (policy == null) {
