@@ -36,10 +36,19 @@ public final class WaitPolicy {
   private static final int SPINS_OF_CREDIT = 8;
 
   /** Carries the process through a collection, but not through a lasting change. */
-  private static final long MAX_BALANCE_NANOS = 64_000_000;
+  private static final long MAX_BALANCE_NANOS = 256_000_000;
+
+  /** What the process has at first, and when its debt is forgiven. */
+  private static final long GRANT_NANOS = 64_000_000;
+
+  /** A process counts as at work for so long after one of its waits has begun. */
+  private static final long AT_WORK_NANOS = 250_000;
+
+  /** A thread that is kept waiting so long harms the slowest requests, whatever the others do. */
+  private static final long STARVED_NANOS = 10_000_000;
 
   /** What the process may lose after each rest. */
-  private static final long STAKE_NANOS = 8_000_000;
+  private static final long STAKE_NANOS = 16_000_000;
 
   // Powers of two. A rest ends at a multiple of its length, so all processes try again together.
   private static final long MIN_REST_NANOS = 1L << 27;
@@ -52,12 +61,13 @@ public final class WaitPolicy {
   final long spinNanos;
 
   private final boolean backsOff;
-  private final AtomicLong balanceNanos = new AtomicLong(MAX_BALANCE_NANOS);
+  private final AtomicLong balanceNanos = new AtomicLong(GRANT_NANOS);
 
   /** Threads race on it, which at worst drops a sample. */
   private long sleepNanos = FIRST_SLEEP_NANOS;
 
   private volatile long restEnd;
+  private volatile long atWorkUntil;
 
   /** Spares {@link #isResting} the clock. A race may clear it early, which withholds passes. */
   private volatile boolean mayRest;
@@ -73,6 +83,7 @@ public final class WaitPolicy {
     this.backsOff = options.backoff;
     this.restEnd = machine.now();
     this.stallEnd = restEnd;
+    this.atWorkUntil = restEnd;
     this.lastCompilerReading = restEnd;
   }
 
@@ -93,6 +104,9 @@ public final class WaitPolicy {
 
   /** Counts a wait that begins {@code now}. */
   boolean allowsSpin(Account account, long now) {
+    if (now - atWorkUntil > 0) {
+      atWorkUntil = now + AT_WORK_NANOS;
+    }
     if (account.creditNanos < (account.peerAsleep ? 0 : -SPINS_OF_CREDIT * spinNanos)) {
       account.creditNanos += 1 + sleepNanos / SLEEPS_PER_CREDIT;
       return false;
@@ -118,6 +132,10 @@ public final class WaitPolicy {
   synchronized void noteStall(long start, long end) {
     // Time counts once, however many threads lost it.
     long lost = Math.min(end - start, end - stallEnd);
+    if (end - start < STARVED_NANOS) {
+      // Time in which other waiters got on with their work was not lost.
+      lost = Math.min(lost, end - atWorkUntil);
+    }
     if (!backsOff || lost <= 0 || end - restEnd < 0) {
       return;
     }
@@ -129,7 +147,7 @@ public final class WaitPolicy {
         (double) machine.takeCompilerNanos() / (double) (end - lastCompilerReading);
     lastCompilerReading = end;
     if (compilersShare >= BUSY_COMPILERS_SHARE) {
-      balanceNanos.set(MAX_BALANCE_NANOS);
+      balanceNanos.set(GRANT_NANOS);
     } else {
       rest(end);
     }

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class WaitPolicyTest {
@@ -47,8 +48,8 @@ class WaitPolicyTest {
               it.compiling = 0.5;
             }),
         spins(
-            "a collection of 40 ms twice a second",
-            it -> it.yieldNanos = time -> time % (SECOND / 2) < MILLI ? 40 * MILLI : 400),
+            "a collection of 150 ms twice a second",
+            it -> it.yieldNanos = time -> time % (SECOND / 2) < MILLI ? 150 * MILLI : 400),
         spins(
             "late answers where a sleep is dear",
             it -> {
@@ -114,11 +115,11 @@ class WaitPolicyTest {
   }
 
   @Test
-  void aNeighbourCostsATenthOfASecondAtFirstAndTheRingReturnsWhenItLeaves() {
+  void aNeighbourCostsTheSavingsAtFirstAndTheRingReturnsWhenItLeaves() {
     Simulation simulation = new Simulation().run(SECOND);
 
     simulation.yieldNanos = time -> TIME_SLICE;
-    assertThat(simulation.run(SECOND).lostNanos).isLessThan(SECOND / 8);
+    assertThat(simulation.run(SECOND).lostNanos).isLessThan(SECOND / 3);
     assertThat(simulation.run(5 * SECOND).policy().isResting()).isTrue();
 
     simulation.yieldNanos = time -> 400;
@@ -147,6 +148,20 @@ class WaitPolicyTest {
 
     policy.noteStall(40 * MILLI, 80 * MILLI);
     assertThat(policy.isResting()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, false", "20, true"})
+  void aThreadMayQueueBehindItsOwnPoolUnlessItStarves(int stallMillis, boolean rests) {
+    WaitPolicy policy = new Simulation().run(0).policy();
+    WaitPolicy.Account other = new WaitPolicy.Account();
+
+    for (long end = stallMillis * MILLI; end < 200 * MILLI; end += stallMillis * MILLI) {
+      assertThat(policy.allowsSpin(other, end - 100 * MICRO) || rests).isTrue();
+      policy.noteStall(end - stallMillis * MILLI, end);
+    }
+
+    assertThat(policy.isResting()).isEqualTo(rests);
   }
 
   /** One answer in ten is too late for a spin. */
