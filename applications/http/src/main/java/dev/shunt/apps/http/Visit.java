@@ -15,6 +15,9 @@ import java.util.function.Supplier;
  * sends is named {@code CLIENT-SCHEME.greetings}, {@code .download} and {@code .upload}.
  */
 public final class Visit {
+  /** Agents pair over a few calls, and the kernel could swallow a whole file before then. */
+  private static final int GREETINGS_BEFORE_A_FILE = 5;
+
   private final Supplier<Client> clients;
   private final URI server;
   private final String name;
@@ -41,25 +44,33 @@ public final class Visit {
   private void greet(int count) throws IOException, InterruptedException {
     try (Client client = clients.get();
         OutputStream greetings = Files.newOutputStream(Path.of(name + ".greetings"))) {
-      for (int i = 0; i < count; i++) {
-        try (InputStream body = client.get(server.resolve(Site.GREETINGS + i))) {
-          body.transferTo(greetings);
-        }
+      greet(client, count, greetings);
+    }
+  }
+
+  private void greet(Client client, int count, OutputStream greetings)
+      throws IOException, InterruptedException {
+    for (int i = 0; i < count; i++) {
+      try (InputStream body = client.get(server.resolve(Site.GREETINGS + i))) {
+        body.transferTo(greetings);
       }
     }
   }
 
   private Path download(String file) throws IOException, InterruptedException {
     Path copy = Path.of(name + ".download");
-    try (Client client = clients.get();
-        InputStream body = client.get(server.resolve(Site.FILES + file))) {
-      Files.copy(body, copy);
+    try (Client client = clients.get()) {
+      greet(client, GREETINGS_BEFORE_A_FILE, OutputStream.nullOutputStream());
+      try (InputStream body = client.get(server.resolve(Site.FILES + file))) {
+        Files.copy(body, copy);
+      }
     }
     return copy;
   }
 
   private void upload(Path file) throws IOException, InterruptedException {
     try (Client client = clients.get()) {
+      greet(client, GREETINGS_BEFORE_A_FILE, OutputStream.nullOutputStream());
       client.put(server.resolve(Site.UPLOADS + name + ".upload"), file);
     }
   }
