@@ -54,6 +54,7 @@ public final class Outbound {
   private long tail;
   private long roomEnd;
   private long lastMark;
+  private long writesSinceWait;
   private long openGate = NOT_OPEN;
 
   /** How many TCP bytes the reader may have to get through before it reaches the ring. */
@@ -200,6 +201,7 @@ public final class Outbound {
     }
     openGate = published;
     tail += length;
+    writesSinceWait++;
     socket.sent.showRingBytes(tail);
     from.addRingBytes(length);
     return true;
@@ -224,6 +226,8 @@ public final class Outbound {
       return true;
     }
     Spinner spinner = Objects.requireNonNull(this.spinner);
+    spinner.credit(writesSinceWait);
+    writesSinceWait = 0;
     // However long spin is: the kernel would take these bytes without the reader's help.
     if (!spinner.begin(UNREAD_NANOS, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
       return false;

@@ -94,6 +94,11 @@ public final class Spinner {
     policy.settle(account, savedSleep, burntNanos);
   }
 
+  /** A writer has put so many writes into the ring since it last waited for room. */
+  public void credit(long writes) {
+    policy.credit(account, writes);
+  }
+
   /** Now and then a spinner should look at what only the kernel or the thread can tell. */
   public boolean isCheckDue() {
     boolean due = elapsedNanos - lastCheckNanos >= CHECK_NANOS;

@@ -114,17 +114,25 @@ public final class WaitPolicy {
     return now - restEnd >= 0 && spinNanos > 0;
   }
 
+  /** Books writes that went into the ring without any wait, each of which saved a send. */
+  void credit(Account account, long sends) {
+    book(account, sends * sleepNanos / SENDS_PER_SLEEP, 0);
+  }
+
   /** Books a spin that used {@code burntNanos} of processor time. */
   void settle(Account account, boolean savedSleep, long burntNanos) {
     boolean paid = savedSleep && !account.peerAsleep;
-    long earned = paid ? sleepNanos : 0;
-    long charged = backsOff && !paid ? burntNanos : 0;
     account.peerAsleep = false;
+    book(account, paid ? sleepNanos : 0, backsOff && !paid ? burntNanos : 0);
+  }
+
+  private void book(Account account, long earned, long charged) {
     account.creditNanos =
         Math.min(account.creditNanos + earned - charged, SPINS_OF_CREDIT * spinNanos);
     // Without stalls the balance is full, and threads only read it.
-    if (balanceNanos.get() < MAX_BALANCE_NANOS) {
-      balanceNanos.addAndGet(earned);
+    long room = MAX_BALANCE_NANOS - balanceNanos.get();
+    if (room > 0) {
+      balanceNanos.addAndGet(Math.min(earned, room));
     }
   }
 

@@ -137,6 +137,28 @@ class WaitPolicyTest {
     assertThat(simulation.run(20 * MILLI).run(20 * MILLI).ringShare()).isGreaterThan(0.99);
   }
 
+  @ParameterizedTest
+  @CsvSource({"4096, true", "4, false"})
+  void aWriterKeepsWaitingForALateReaderIfEachRingfulSavesManySends(int writes, boolean spins) {
+    Simulation sharedCore = new Simulation();
+    sharedCore.yieldNanos = time -> 2 * MICRO;
+    Spinner writer = new Spinner(sharedCore.run(MILLI).policy());
+
+    int spun = 0;
+    for (int ringful = 0; ringful < 200; ringful++) {
+      writer.credit(writes);
+      if (writer.begin(Long.MAX_VALUE, 0)) {
+        spun++;
+        while (writer.pause()) {
+          // The reader is always too late.
+        }
+        writer.end(false);
+      }
+    }
+
+    assertThat(spun).isBetween(spins ? 200 : 1, spins ? 200 : 60);
+  }
+
   @Test
   void threadsThatLoseTheSameTimeAreChargedOnce() {
     WaitPolicy policy = new Simulation().run(0).policy();
