@@ -81,6 +81,7 @@
               <target>
                 <ant antfile="${project.basedir}/src/main/packaging/agent-jar.xml" target="adapter" inheritRefs="true">
                   <property name="jar" value="${project.build.directory}/adapter.jar"/>
+                  <property name="sources" value="${project.build.sourceDirectory}"/>
                   <property name="classes" value="${project.build.outputDirectory}"/>
                   <property name="root" value="${project.basedir}/.."/>
                 </ant>

@@ -55,6 +55,7 @@
               <target>
                 <ant antfile="${project.basedir}/../agent/src/main/packaging/agent-jar.xml" target="dummy" inheritRefs="true">
                   <property name="jar" value="${project.build.directory}/dummy.jar"/>
+                  <property name="sources" value="${project.build.sourceDirectory}"/>
                   <property name="classes" value="${project.build.outputDirectory}"/>
                   <property name="root" value="${project.basedir}/.."/>
                 </ant>

@@ -7,8 +7,17 @@
 <project name="agent-jar">
   <macrodef name="agent-jar">
     <attribute name="entry"/>
+    <attribute name="visible"/>
     <element name="content" implicit="true"/>
     <sequential>
+      <!-- A JVM aborts if it cannot load an agent, so the way to the warning is built for Java 8. -->
+      <delete dir="${jar}.java8"/>
+      <mkdir dir="${jar}.java8"/>
+      <javac srcdir="${sources}" includes="@{visible}" destdir="${jar}.java8" release="8" debug="true"
+          sourcepath="" classpath="${classes}" classpathref="maven.compile.classpath"
+          includeantruntime="false" createMissingPackageInfoClass="false">
+        <compilerarg line="-proc:none -Xlint:-options"/>
+      </javac>
       <delete file="${jar}"/>
       <jar destfile="${jar}" filesonly="true" compress="false" modificationtime="2026-01-01T00:00:00Z">
         <manifest>
@@ -17,6 +26,7 @@
           <attribute name="Can-Retransform-Classes" value="true"/>
         </manifest>
         <zipfileset dir="${root}" includes="LICENSE,NOTICE" prefix="META-INF"/>
+        <fileset dir="${jar}.java8"/>
         <content/>
       </jar>
     </sequential>
@@ -30,11 +40,9 @@
       <zipfileset src="${ch.qos.logback:logback-core:jar}" includes="ch/**"/>
       <zipfileset src="${ch.qos.logback:logback-classic:jar}" includes="ch/**"/>
     </zip>
-    <agent-jar entry="dev.shunt.adapter.AdapterMain">
+    <agent-jar entry="dev.shunt.adapter.AdapterMain" visible="**/AdapterMain.java,**/Launcher.java">
       <zipfileset file="${jar}.libraries" fullpath="shunt-private/libraries.data"/>
-      <fileset dir="${classes}" excludes="**/package-info.class">
-        <patternset refid="visible"/>
-      </fileset>
+      <fileset dir="${classes}" includes="**/PrivateLoader.class"/>
       <zipfileset src="${org.slf4j:slf4j-api:jar}" includes="META-INF/LICENSE.txt" fullpath="META-INF/licenses/SLF4J"/>
       <mappedresources>
         <resources>
@@ -52,10 +60,9 @@
 
   <!-- The adapter's jar without shared memory, and with this module's wiring. -->
   <target name="dummy">
-    <agent-jar entry="dev.shunt.dummy.DummyMain">
+    <agent-jar entry="dev.shunt.dummy.DummyMain" visible="**/DummyMain.java">
       <zipfileset src="${dev.shunt:shunt-adapter:jar}"
           excludes="META-INF/*,**/dev/shunt/adapter/**,**/dev/shunt/core/shm/**"/>
-      <fileset dir="${classes}" includes="**/DummyMain.class"/>
       <mappedresources>
         <fileset dir="${classes}" includes="**/Dummy.class"/>
         <globmapper from="*" to="shunt-private/*.data"/>

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.shunt.it.harness.Jdk;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.program.Corners;
+import dev.shunt.it.program.ModeRace;
 import org.junit.jupiter.api.Test;
 
 /** Places where the JDK or the kernel does something other than one would assume. */
@@ -62,5 +63,13 @@ class CornersIT extends Forking {
     Jvm jvm = sandbox.java(Corners.class, corner).flags(flags).adapter(REPORTING).run();
     assertThat(jvm.connections()).as("%s", jvm).anyMatch(report -> report.sentRing() > 0);
     return jvm;
+  }
+
+  @Test
+  void aCloseJustAfterAChangeOfModeWaitsForTheReader() throws Exception {
+    Jvm jvm = sandbox.java(ModeRace.class).adapter(REPORTING + ",ring=4k").run();
+
+    assertOnRing(jvm);
+    assertThat(jvm.stdout()).isEmpty();
   }
 }

@@ -3,6 +3,7 @@ package dev.shunt.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.core.shm.status.AgentStatus;
+import dev.shunt.core.shm.status.StatusReader;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.program.Chatter;
 import java.io.IOException;
@@ -63,7 +64,7 @@ class DefaultOptionsIT extends Forking {
 
   private List<AgentStatus.Link> links() throws IOException {
     assertThat(ends).allMatch(end -> end.isAlive() && end.stderr().isEmpty(), "at work");
-    return AgentStatus.readAll(sandbox.shmDir().toString()).stream()
+    return StatusReader.readAll(sandbox.shmDir().toString()).stream()
         .flatMap(agent -> agent.connections().stream())
         .toList();
   }

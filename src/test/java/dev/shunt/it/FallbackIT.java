@@ -133,22 +133,46 @@ class FallbackIT extends Forking {
     assertThat(sandbox.shmDir()).isEmptyDirectory();
   }
 
-  /** A JDK that works as before, but in which an internal method that needs a hook is renamed. */
   @Test
-  void unknownJdk() throws Exception {
+  void aJdkThatMissesAHook() throws Exception {
+    String patch =
+        renaming(
+            "setEventOps",
+            "setEventSet",
+            "SelectionKey",
+            "Selector",
+            "EPollSelector",
+            "PollSelector");
+
+    Jvm jvm = severalTalks().flags(patch).adapter(REPORTING).run();
+    assertOnTcp(jvm, "unsupported-jvm");
+    assertThat(jvm.warnings()).singleElement().asString().contains("setEventOps");
+    assertThat(severalTalks().flags(patch).dummy("print=false").run().warnings())
+        .singleElement()
+        .asString()
+        .contains("setEventOps");
+  }
+
+  @Test
+  void aJdkThatLacksWhatTheAgentItselfCalls() throws Exception {
+    String patch = renaming("setUninterruptible", "setUnInterruptible", "FileChannel");
+
+    Jvm jvm = severalTalks().flags(patch).adapter(REPORTING + ",trace=t").run();
+    assertNoRing(jvm);
+    assertThat(jvm.warnings()).singleElement().asString().contains("setUninterruptible");
+  }
+
+  /** The flag for a JDK that works as before, but in which an internal method is renamed. */
+  private String renaming(String method, String newName, String... users) throws IOException {
     Path patch = sandbox.workDir().resolve("patch");
     Files.createDirectories(patch.resolve("sun/nio/ch"));
-    for (String user : List.of("SelectionKey", "Selector", "EPollSelector", "PollSelector")) {
+    for (String user : users) {
       String name = "sun/nio/ch/" + user + "Impl.class";
       String original = new String(Jdk.baseClass(name), ISO_8859_1);
-      assertThat(original).contains("setEventOps");
-      Files.writeString(
-          patch.resolve(name), original.replace("setEventOps", "setEventSet"), ISO_8859_1);
+      assertThat(original).contains(method);
+      Files.writeString(patch.resolve(name), original.replace(method, newName), ISO_8859_1);
     }
-
-    Jvm jvm = severalTalks().flags("--patch-module=java.base=" + patch).adapter(REPORTING).run();
-    assertNoRing(jvm);
-    assertThat(jvm.warnings()).hasSize(1);
+    return "--patch-module=java.base=" + patch;
   }
 
   /** Several connections, so that a warning for each would show. */

@@ -9,6 +9,7 @@ import dev.shunt.core.format.Values;
 import dev.shunt.it.harness.Jars;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.Records;
+import dev.shunt.it.program.InterruptedReader;
 import dev.shunt.it.program.Stalled;
 import dev.shunt.it.program.Victim;
 import dev.shunt.it.program.Wire;
@@ -217,5 +218,19 @@ class FaultsIT extends Forking {
 
   private static List<String> clientLines(Jvm jvm) {
     return jvm.stdout().stream().filter(line -> !line.startsWith("peer ")).toList();
+  }
+
+  /** A spinning thread would have the processor for most of the two seconds. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 60_000})
+  void anInterruptedSocketSleepsThroughAStall(int timeoutMillis) throws Exception {
+    Jvm jvm =
+        sandbox
+            .java(InterruptedReader.class, timeoutMillis)
+            .dummy("print=false,faults=stall:time=2s")
+            .run();
+
+    assertThat(jvm.stdout()).contains("read 7 true");
+    assertThat(Integer.parseInt(jvm.awaitLine("cpu "))).isLessThan(500);
   }
 }

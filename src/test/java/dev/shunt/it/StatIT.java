@@ -9,7 +9,10 @@ import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.program.Lingering;
 import dev.shunt.it.program.NativeUser;
+import dev.shunt.it.program.Successive;
 import io.netty.channel.epoll.Epoll;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -75,6 +78,45 @@ class StatIT extends Forking {
     assertThat(String.join("\n", stat()))
         .contains("\\u001b[2J", "native transport", "nio=true")
         .doesNotContain("\u001b");
+  }
+
+  @Test
+  void anAgentWhoseFileWasDeletedStaysListed() throws Exception {
+    connect("server", EAGER, EAGER);
+    Map<String, JsonObject> before = connections();
+
+    for (Path file : sandbox.shmFiles()) {
+      Files.delete(file);
+    }
+    Files.delete(sandbox.shmDir().toFile().listFiles()[0].toPath());
+
+    assertThat(connections()).hasSize(2).isEqualTo(before);
+  }
+
+  @Test
+  void anAgentThatReplacesItsFileKeepsItsConnectionsListed() throws Exception {
+    Jvm jvm = sandbox.java(Successive.class).adapter(EAGER).start();
+    jvm.awaitLine("first");
+    Files.delete(sandbox.shmFiles().get(0));
+    jvm.send("");
+    jvm.awaitLine("second");
+
+    assertThat(stat()).filteredOn(line -> line.endsWith(" ring")).hasSize(4);
+  }
+
+  @Test
+  void namesakesAreToldApartByTheirPids() throws Exception {
+    Jvm server = sandbox.java(Lingering.class, 0).adapter(EAGER + ",name=svc").start();
+    Jvm client =
+        sandbox
+            .java(Lingering.class, server.awaitLine("port "))
+            .adapter(EAGER + ",name=svc")
+            .start();
+    client.awaitLine("talked");
+
+    assertThat(String.join("\n", stat())).contains("svc/" + server.pid(), "svc/" + client.pid());
+    assertThat(connections().get("svc").get("peerPid").getAsLong())
+        .isIn(server.pid(), client.pid());
   }
 
   @Test

@@ -22,6 +22,8 @@ public final class Buffers {
   private int pieces;
   private long length;
   private long ringBytes;
+  private boolean timed;
+  private long timedFrom;
 
   // The piece last sought. Callers move forwards, so seeking from here is linear overall.
   private int piece;
@@ -39,6 +41,7 @@ public final class Buffers {
     this.pieces = 1;
     this.length = length;
     this.ringBytes = 0;
+    this.timed = false;
     this.piece = 0;
     this.pieceAddress = address;
     this.pieceStart = 0;
@@ -52,6 +55,7 @@ public final class Buffers {
     this.pieces = pieces;
     this.length = 0;
     this.ringBytes = 0;
+    this.timed = false;
     for (int i = 0; i < pieces; i++) {
       length += memory.getLong(entry(i) + IOVEC_LENGTH);
     }
@@ -78,6 +82,14 @@ public final class Buffers {
 
   public void addRingBytes(long count) {
     ringBytes += count;
+  }
+
+  /** How long the call has taken since this was first asked. A quick one never reads the clock. */
+  public long elapsedNanos() {
+    long now = System.nanoTime();
+    timedFrom = timed ? timedFrom : now;
+    timed = true;
+    return now - timedFrom;
   }
 
   public long addressAt(long offset) {

@@ -22,6 +22,15 @@ public interface Host {
   /** Null unless calls are being traced. */
   @Nullable Journal journal();
 
+  /** For what takes seconds. Tests move it on by hand. */
+  long nanoTime();
+
+  /**
+   * Whether the agent may load and initialise classes for something that it could do later. A class
+   * that finds the heap full as it is initialised stays unusable, also for the application.
+   */
+  boolean hasHeapToSpare();
+
   /**
    * Whether this JVM has every hook that a ring relies on; if not, the log says so. The first call
    * loads all the JDK's socket classes.

@@ -28,8 +28,12 @@ public abstract class Log {
   }
 
   public final void log(Level level, String message) {
-    if (isEnabled(level)) {
-      write(level, message);
+    try {
+      if (isEnabled(level)) {
+        write(level, message);
+      }
+    } catch (OutOfMemoryError | NoClassDefFoundError noRoomForTheLogger) {
+      // The application's call must not fail for a message.
     }
   }
 

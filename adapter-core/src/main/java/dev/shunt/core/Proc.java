@@ -9,6 +9,9 @@ import java.nio.file.Path;
 
 /** What {@code /proc} says of this process. */
 public final class Proc {
+  /** Every release of gVisor claims this build. */
+  private static final String GVISOR_BUILD = "#1 SMP Sun Jan 10 15:06:54 PST 2016";
+
   private Proc() {}
 
   /** Reads without a channel, so an interrupt has no effect. */
@@ -18,17 +21,21 @@ public final class Proc {
     }
   }
 
-  public static long pid() {
-    return ProcessHandle.current().pid();
+  /** The value on the line that begins {@code KEY:}, in a file such as {@code status}. */
+  public static String field(String text, String key) throws IOException {
+    int at = ("\n" + text).indexOf("\n" + key + ":");
+    if (at < 0) {
+      throw new IOException("/proc does not give " + key);
+    }
+    return text.substring(at + key.length() + 1, (text + "\n").indexOf('\n', at)).strip();
   }
 
-  /** The same from {@code /proc}, without the 15 ms that {@code ProcessHandle} takes to start. */
-  public static long pidFromStatus() throws IOException {
+  /** Not from {@code ProcessHandle}, which takes 15 ms to start and reads the JVM's settings. */
+  public static long pid() throws IOException {
     String status = read("/proc/self/status");
-    // NSpid comes later, and ends with the number that this process's own namespace uses.
-    int line = Math.max(status.indexOf("\nPid:"), status.indexOf("\nNSpid:"));
-    int end = status.indexOf('\n', line + 1);
-    return Long.parseLong(status.substring(status.lastIndexOf('\t', end) + 1, end));
+    // NSpid ends with the number that this process's own namespace uses.
+    String numbers = field(status, status.contains("\nNSpid:") ? "NSpid" : "Pid");
+    return Long.parseLong(numbers.substring(numbers.lastIndexOf('\t') + 1));
   }
 
   /** Names the running kernel; empty if unknown. */
@@ -37,6 +44,18 @@ public final class Proc {
       return read("/proc/sys/kernel/random/boot_id").strip();
     } catch (IOException unknown) {
       return "";
+    }
+  }
+
+  /**
+   * Whether this is gVisor, a sandbox that stands in for the kernel. It makes up a new {@link
+   * #bootId} for each container.
+   */
+  public static boolean isGvisor() {
+    try {
+      return read("/proc/version").contains(GVISOR_BUILD);
+    } catch (IOException unknown) {
+      return false;
     }
   }
 

@@ -1,16 +1,16 @@
 package dev.shunt.core;
 
+import java.lang.ref.WeakReference;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the layers know of one selector. */
-public final class Selection {
+/** What the layers know of one selector. The application may drop that without closing it. */
+public final class Selection extends WeakReference<Selector> {
   /** The interests of a cancelled key. */
   public static final int CANCELLED = -1;
-
-  public final Selector selector;
 
   /** Owned by the shared-memory layer. */
   public volatile @Nullable Object pathState;
@@ -30,7 +30,12 @@ public final class Selection {
   private long passSelects;
 
   public Selection(Selector selector) {
-    this.selector = selector;
+    super(selector);
+  }
+
+  /** Valid within a call on the selector or one of its keys. */
+  public Selector selector() {
+    return Objects.requireNonNull(get());
   }
 
   /** The record of the select in progress. Only the selecting thread may use it. */

@@ -15,6 +15,7 @@ public final class Tally {
   private volatile long calls;
 
   private long passEnd;
+  private long ringBytes;
 
   // Where the counts are shown to other processes, or 0.
   private long tcpAddress;
@@ -64,13 +65,21 @@ public final class Tally {
     return bytes + fileBytes;
   }
 
-  /** Comes before the first call, or with zeros after the last. */
+  /**
+   * Shows the counts at these addresses from now on, or with zeros nowhere. Any thread may call: a
+   * count that it misses appears with the next one.
+   */
   public void showAt(long tcpAddress, long ringAddress) {
     this.tcpAddress = tcpAddress;
     this.ringAddress = ringAddress;
+    show();
+    if (ringAddress != 0) {
+      memory.putLong(ringAddress, ringBytes);
+    }
   }
 
   public void showRingBytes(long total) {
+    ringBytes = total;
     long address = ringAddress;
     if (address != 0) {
       memory.putLong(address, total);

@@ -41,6 +41,7 @@ public final class TcpSocket {
   private volatile boolean nonBlockingChannel;
   private volatile boolean asynchronous;
   private volatile boolean established;
+  private volatile boolean callsMissed;
   private volatile InetSocketAddress local = UNKNOWN;
   private volatile InetSocketAddress peer = UNKNOWN;
   private volatile @Nullable IOException deferredError;
@@ -87,6 +88,15 @@ public final class TcpSocket {
 
   public void markAsynchronous() {
     asynchronous = true;
+  }
+
+  /** Whether some of its bytes may have passed no hook, so that the counts are too low. */
+  public boolean mayHaveMissedCalls() {
+    return callsMissed;
+  }
+
+  public void markCallsMissed() {
+    callsMissed = true;
   }
 
   public boolean isEstablished() {

@@ -20,7 +20,7 @@ public final class Text {
   }
 
   /** Why a file could not be used. The JDK's message for some errors is the path alone. */
-  public static String causeOf(Exception trouble) {
+  public static String causeOf(Throwable trouble) {
     if (trouble instanceof NoSuchFileException) {
       return "no such file or folder";
     }

@@ -16,7 +16,7 @@ public final class Adapter extends Agent {
   }
 
   @Override
-  protected boolean printsUnlessTracing() {
+  protected boolean existsToTrace() {
     return false;
   }
 

@@ -1,6 +1,7 @@
 package dev.shunt.agent;
 
 import dev.shunt.agent.jdk.Bridge;
+import dev.shunt.agent.jdk.Linkage;
 import dev.shunt.agent.log.AgentLog;
 import dev.shunt.core.Host;
 import dev.shunt.core.Log;
@@ -35,8 +36,8 @@ public abstract class Agent {
   /** The lowest layer, which moves the bytes. */
   protected abstract SocketCalls transport(Host host);
 
-  /** The default for {@code print} when there is no {@code trace}. */
-  protected abstract boolean printsUnlessTracing();
+  /** Such an agent prints each call unless it is told to record them. */
+  protected abstract boolean existsToTrace();
 
   protected void nativeTransportUsed() {}
 
@@ -61,6 +62,7 @@ public abstract class Agent {
       if (options.active && !started) {
         start(options, instrumentation, attached);
       } else if (options.active && host != null) {
+        host.checkHooks();
         addTracing(host, options, attached);
       }
       return true;
@@ -107,9 +109,8 @@ public abstract class Agent {
     }
   }
 
-  private static @Nullable JvmHost hook(Options options, Log log, Instrumentation instrumentation) {
-    String unsupported =
-        Platform.findUnsupported(System.getProperties(), Runtime.version().feature());
+  private @Nullable JvmHost hook(Options options, Log log, Instrumentation instrumentation) {
+    String unsupported = Platform.findUnsupported(System.getProperties());
     if (unsupported != null) {
       log.stayingOnTcp(unsupported);
       return null;
@@ -118,8 +119,23 @@ public abstract class Agent {
       if (!Bridge.define(instrumentation)) {
         return null;
       }
+      // A trace or a fault that misses calls would mislead, ring or no ring.
+      boolean checksNow =
+          Platform.isUntestedJdk()
+              || existsToTrace()
+              || prints(options)
+              || options.traceDir != null
+              || !options.faults.isEmpty();
+      String missing = checksNow ? new Linkage().findMissingMember() : null;
+      if (missing != null) {
+        log.stayingOnTcp("cannot hook this JDK: it has no " + missing);
+        return null;
+      }
       JvmHost hooked = new JvmHost(options, log, instrumentation);
       hooked.hook();
+      if (checksNow) {
+        hooked.checkHooks();
+      }
       return hooked;
     } catch (IOException | ReflectiveOperationException | UnmodifiableClassException failure) {
       log.stayingOnTcp("cannot hook this JDK: " + failure);
@@ -127,9 +143,12 @@ public abstract class Agent {
     }
   }
 
-  private void addTracing(JvmHost hooked, Options options, boolean attached) {
-    boolean print =
-        options.print != null ? options.print : options.traceDir == null && printsUnlessTracing();
+  private boolean prints(Options options) {
+    return options.print != null ? options.print : options.traceDir == null && existsToTrace();
+  }
+
+  private void addTracing(JvmHost hooked, Options options, boolean attached) throws IOException {
+    boolean print = prints(options);
     if (!print && options.traceDir == null) {
       return;
     }

@@ -193,7 +193,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
 
   @Override
   public void select(Selection selection, long timeoutMillis) throws IOException {
-    jdk.select(selection.selector, selection.ready(), timeoutMillis);
+    jdk.select(selection.selector(), selection.ready(), timeoutMillis);
   }
 
   @Override

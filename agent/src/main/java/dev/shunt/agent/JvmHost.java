@@ -24,6 +24,9 @@ final class JvmHost implements Host, Runnable {
   private static final int LAST_EXIT_SLOT = 9;
   private static final int FIRST_FREE_EXIT_SLOT = 3;
 
+  /** Several times what a first pairing allocates. */
+  private static final long SPARE_HEAP_BYTES = 2 << 20;
+
   private final Options options;
   private final Log log;
   private final JdkRewriter rewriter;
@@ -35,7 +38,7 @@ final class JvmHost implements Host, Runnable {
   private final Interposer interposer = new Interposer(this, descriptors, kernel);
 
   private volatile @Nullable Journal journal;
-  private volatile @Nullable Boolean supportsRing;
+  private volatile @Nullable Boolean hooksMatch;
 
   JvmHost(Options options, Log log, Instrumentation instrumentation) {
     this.options = options;
@@ -116,21 +119,42 @@ final class JvmHost implements Host, Runnable {
   }
 
   @Override
+  public long nanoTime() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public boolean hasHeapToSpare() {
+    Runtime heap = Runtime.getRuntime();
+    return heap.maxMemory() - heap.totalMemory() + heap.freeMemory() >= SPARE_HEAP_BYTES;
+  }
+
+  @Override
   @SuppressWarnings("removal")
   public boolean supportsRing() {
     if (System.getSecurityManager() != null) {
       // Even a warning would need its permission.
       return false;
     }
-    Boolean known = supportsRing;
-    if (known == null) {
-      String missing = rewriter.findMissingHook();
-      if (missing != null) {
-        log.stayingOnTcp("this JDK does not match the hook " + missing);
-      }
-      known = missing == null;
-      supportsRing = known;
+    Boolean known = hooksMatch;
+    return known != null ? known : checkHooks();
+  }
+
+  /** Returns whether all match, and warns once if not. */
+  synchronized boolean checkHooks() {
+    Boolean known = hooksMatch;
+    if (known != null) {
+      return known;
     }
-    return known;
+    String mismatch = rewriter.findMismatch();
+    if (mismatch != null) {
+      log.stayingOnTcp(mismatch + ", so traces and faults may miss calls");
+    } else if (rewriter.ranWithoutHooks()) {
+      for (TcpSocket socket : sockets.snapshot()) {
+        socket.markCallsMissed();
+      }
+    }
+    hooksMatch = mismatch == null;
+    return mismatch == null;
   }
 }

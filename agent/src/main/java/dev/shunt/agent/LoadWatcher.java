@@ -20,8 +20,11 @@ final class LoadWatcher implements ClassFileTransformer {
       List.of("/channel/epoll/Epoll", "/channel/uring/IoUring");
   private static final List<String> NATIVE_CHANNELS =
       List.of("/channel/epoll/AbstractEpollChannel", "/channel/uring/AbstractIoUringChannel");
-  private static final String JMX_SERVER = "com.sun.jmx.mbeanserver.JmxMBeanServer";
-  private static final String JMX_SERVER_FILE = JMX_SERVER.replace('.', '/');
+  private static final String JMX_FACTORY = "java.lang.management.ManagementFactory";
+
+  /** What has loaded once the platform's MBean server exists. */
+  private static final List<String> JMX_TRACES =
+      List.of("com.sun.jmx.mbeanserver.JmxMBeanServer", JMX_FACTORY + "$PlatformMBeanFinder");
 
   private final Agent agent;
   private final Host host;
@@ -40,10 +43,12 @@ final class LoadWatcher implements ClassFileTransformer {
     }
     // Like the rewriter, so that the JVM hands each class over once for both.
     instrumentation.addTransformer(this, true);
+    int found = 0;
     for (Class<?> type : instrumentation.getInitiatedClasses(null)) {
-      if (type.getName().equals(JMX_SERVER)) {
-        reactOnce(sawJmx);
-      }
+      found += JMX_TRACES.contains(type.getName()) ? 1 : 0;
+    }
+    if (found == JMX_TRACES.size()) {
+      reactOnce(sawJmx);
     }
   }
 
@@ -55,12 +60,25 @@ final class LoadWatcher implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] original) {
-    if (JMX_SERVER_FILE.equals(className)) {
-      reactOnce(sawJmx);
-    } else if (loader != null && className != null && className.contains("/channel/")) {
+    if (className != null && loader == null && className.contains("/jmx/")) {
+      watchJmx();
+    } else if (className != null && loader != null && className.contains("/channel/")) {
       watchNetty(className);
     }
     return null;
+  }
+
+  /** The application's own server does not count: the platform's would start logging too early. */
+  private void watchJmx() {
+    if (sawJmx.get()) {
+      return;
+    }
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getClassName().equals(JMX_FACTORY)
+          && frame.getMethodName().equals("getPlatformMBeanServer")) {
+        reactOnce(sawJmx);
+      }
+    }
   }
 
   private void watchNetty(String className) {

@@ -1,20 +1,21 @@
 package dev.shunt.agent;
 
-import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where the agent runs. Another JDK might match every hook and still have gained a way round them,
- * so only those whose sources have been read count.
- */
+/** Where the agent runs. Its hooks decide about the JDK. */
 final class Platform {
-  private static final List<Integer> KNOWN_JDKS = List.of(17, 21, 25);
+  private static final int NEWEST_TESTED_JDK = 25;
 
   private Platform() {}
 
+  /** Checking a JDK's internals takes long, so tested ones are checked only before a pairing. */
+  static boolean isUntestedJdk() {
+    return Runtime.version().feature() > NEWEST_TESTED_JDK;
+  }
+
   /** Says what is not supported, or returns null. */
-  static @Nullable String findUnsupported(Properties properties, int jdk) {
+  static @Nullable String findUnsupported(Properties properties) {
     String system = properties.getProperty("os.name", "");
     if (!system.equals("Linux") || !"64".equals(properties.getProperty("sun.arch.data.model"))) {
       return "Shunt needs 64-bit Linux, and this is "
@@ -22,8 +23,6 @@ final class Platform {
           + " on "
           + properties.getProperty("os.arch");
     }
-    return KNOWN_JDKS.contains(jdk)
-        ? null
-        : "Shunt knows JDK " + KNOWN_JDKS + ", and this is " + jdk;
+    return null;
   }
 }

@@ -80,7 +80,7 @@ final class RunningJvm {
     TcpSocket socket = new TcpSocket(fd, number, host.memory());
     socket.markAdopted();
     socket.setLocal(new ShuntJdk().localAddress(fd));
-    String flags = Proc.read("/proc/self/fdinfo/" + number).split("flags:\\s*|\n", -1)[2];
+    String flags = Proc.field(Proc.read("/proc/self/fdinfo/" + number), "flags");
     socket.setBlocking((Integer.parseInt(flags, 8) & O_NONBLOCK) == 0);
     if (host.kernel().isConnected(socket)) {
       socket.setPeer(ShuntJdk.remoteAddress(fd));

@@ -2,15 +2,28 @@ package dev.shunt.agent;
 
 import dev.shunt.core.Selection;
 import java.nio.channels.Selector;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The state of each open selector. A class that is already loaded can gain no field for it. */
+/**
+ * The state of each open selector, which it does not keep alive. A class that is already loaded can
+ * gain no field for it. Lookups take no lock and allocate nothing, unlike those of the JDK's weak
+ * map; one that misses a new entry looks again under the monitor.
+ */
 final class Selections {
   private static final int RECENT_SLOTS = 64;
+  private static final int BUCKETS = 256;
 
-  private final Map<Selector, Selection> open = new ConcurrentHashMap<>();
+  private static final class Entry {
+    final Selection selection;
+    final @Nullable Entry next;
+
+    Entry(Selection selection, @Nullable Entry next) {
+      this.selection = selection;
+      this.next = next;
+    }
+  }
+
+  private final @Nullable Entry[] buckets = new Entry[BUCKETS];
 
   /** The last one that each thread used, as hashing a locked selector is slow on JDK 17 and 21. */
   private final @Nullable Selection[] recent = new Selection[RECENT_SLOTS];
@@ -19,32 +32,49 @@ final class Selections {
     @SuppressWarnings("deprecation") // Its replacement is not in JDK 17.
     int slot = (int) Thread.currentThread().getId() & (RECENT_SLOTS - 1);
     Selection selection = recent[slot];
-    if (selection == null || selection.selector != selector) {
-      selection = findOrAdd(selector);
+    if (selection == null || selection.get() != selector) {
+      selection = find(selector);
+      selection = selection != null ? selection : findOrAdd(selector);
       recent[slot] = selection;
     }
     return selection;
   }
 
-  void remove(Selector selector) {
-    Selection removed = open.remove(selector);
-    for (int slot = 0; slot < RECENT_SLOTS; slot++) {
-      if (recent[slot] == removed) {
-        recent[slot] = null;
+  private @Nullable Selection find(Selector selector) {
+    for (Entry entry = buckets[bucketOf(selector)]; entry != null; entry = entry.next) {
+      if (entry.selection.get() == selector) {
+        return entry.selection;
       }
     }
+    return null;
   }
 
-  private Selection findOrAdd(Selector selector) {
-    Selection known = open.get(selector);
+  synchronized void remove(Selector selector) {
+    buckets[bucketOf(selector)] = othersInBucket(selector);
+  }
+
+  private synchronized Selection findOrAdd(Selector selector) {
+    Selection known = find(selector);
     if (known != null) {
       return known;
     }
     Selection added = new Selection(selector);
-    known = open.putIfAbsent(selector, added);
-    if (!selector.isOpen()) {
-      open.remove(selector);
+    buckets[bucketOf(selector)] = new Entry(added, othersInBucket(selector));
+    return added;
+  }
+
+  /** Without those whose selectors have been collected. */
+  private @Nullable Entry othersInBucket(Selector selector) {
+    Entry kept = null;
+    for (Entry entry = buckets[bucketOf(selector)]; entry != null; entry = entry.next) {
+      if (!entry.selection.refersTo(null) && !entry.selection.refersTo(selector)) {
+        kept = new Entry(entry.selection, kept);
+      }
     }
-    return known != null ? known : added;
+    return kept;
+  }
+
+  private static int bucketOf(Selector selector) {
+    return System.identityHashCode(selector) & (BUCKETS - 1);
   }
 }

@@ -84,9 +84,21 @@ final class UnsafeMemory extends Memory {
     UNSAFE.copyMemory(null, from, to, FIRST_BYTE + offset, length);
   }
 
+  /** Not a direct buffer, which would count against the application's limit and wait for room. */
   @Override
   public Region allocate(int size) {
-    return new BufferRegion(ByteBuffer.allocateDirect(size));
+    long address = UNSAFE.allocateMemory(size);
+    return new Region() {
+      @Override
+      public long address() {
+        return address;
+      }
+
+      @Override
+      public void free() {
+        UNSAFE.freeMemory(address);
+      }
+    };
   }
 
   private static final class BufferRegion implements Region {

@@ -8,7 +8,6 @@ import java.net.ProtocolFamily;
 import java.net.SocketOption;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import jdk.internal.misc.Unsafe;
@@ -25,10 +24,6 @@ import jdk.internal.vm.annotation.DontInline;
 public final class ShuntBridge {
   /** Set once, when every class that was already loaded has been rewritten. */
   private static ShuntJdk hooks = new ShuntJdk();
-
-  // Of two fields of a channel. Looked up late, so that its class is not loaded for this.
-  private static volatile long readLockOffset;
-  private static volatile long writeLockOffset;
 
   private ShuntBridge() {}
 
@@ -115,7 +110,10 @@ public final class ShuntBridge {
   }
 
   static void preClose(NativeDispatcher dispatcher, FileDescriptor fd) {
-    hooks.closing(fd);
+    // JDK 17.0.21 passes the call on to a file's dispatcher.
+    if (dispatcher instanceof SocketDispatcher) {
+      hooks.closing(fd);
+    }
   }
 
   static long transferTo0(
@@ -170,8 +168,10 @@ public final class ShuntBridge {
     hooks.configureBlocking(fd, blocking);
   }
 
-  static void implConfigureBlocking(SelChImpl channel, boolean blocking) {
+  static boolean takeConfigureBlocking(SocketChannelImpl channel, boolean blocking)
+      throws IOException {
     hooks.channelConfigured(channel.getFD(), blocking);
+    return ShuntChannels.configureBlocking(channel, blocking);
   }
 
   static void configureAsynchronous(FileDescriptor fd, boolean blocking) throws IOException {
@@ -223,25 +223,15 @@ public final class ShuntBridge {
     hooks.keyChanged(key);
   }
 
-  /**
-   * Before JDK 21.0.6 a selector closes a channel's descriptor without waiting for a non-blocking
-   * call to leave, which would unmap the ring under that call. Later JDKs pass through both locks
-   * first.
-   */
   static void kill(SocketChannelImpl channel) {
-    Unsafe unsafe = Unsafe.getUnsafe();
-    if (writeLockOffset == 0) {
-      readLockOffset = unsafe.objectFieldOffset(SocketChannelImpl.class, "readLock");
-      writeLockOffset = unsafe.objectFieldOffset(SocketChannelImpl.class, "writeLock");
-    }
-    passThrough((Lock) unsafe.getReference(channel, readLockOffset));
-    passThrough((Lock) unsafe.getReference(channel, writeLockOffset));
+    ShuntChannels.awaitCalls(channel);
   }
 
-  @SuppressWarnings("LockNotBeforeTry")
-  private static void passThrough(Lock lock) {
-    lock.lock();
-    lock.unlock();
+  /** What the agent does beneath a socket call is none of the application's blocking. */
+  public static void reportBlockingCall(Consumer<Object> blockHound, Object call) {
+    if (!ShuntCallers.isAgent(hooks.getClass().getClassLoader())) {
+      blockHound.accept(call);
+    }
   }
 
   static void implCloseSelector(Selector selector) {

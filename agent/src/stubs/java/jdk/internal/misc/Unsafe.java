@@ -11,6 +11,14 @@ public final class Unsafe {
 
   public native void ensureClassInitialized(Class<?> type);
 
+  public native boolean shouldBeInitialized(Class<?> type);
+
+  public native void putBooleanVolatile(Object base, long offset, boolean value);
+
+  public native long allocateMemory(long size);
+
+  public native void freeMemory(long address);
+
   public native byte getByte(long address);
 
   public native void putByte(long address, byte value);

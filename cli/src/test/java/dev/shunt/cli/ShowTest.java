@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonArray;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ShowTest extends Scripted {
@@ -21,6 +23,19 @@ class ShowTest extends Scripted {
             "close",
             "c1 client 127.0.0.1:",
             "client sent 4 bytes in 1 call, received 5 bytes");
+  }
+
+  @Test
+  void namesakesWithOnePidAreToldApart() throws IOException {
+    Path trace = run(script -> script.connect("svc", "server").ask("one", "1"));
+    Path first =
+        Path.of(
+            trace.toString(), Stream.of(trace.toFile().list()).sorted().findFirst().orElseThrow());
+    Files.copy(first, trace.resolve("twin.shunt"));
+
+    assertThat(Outcome.of("show", "--summary", trace).exits(0).out())
+        .containsPattern("svc/\\d+#1")
+        .containsPattern("svc/\\d+#2");
   }
 
   @Test

@@ -11,7 +11,7 @@ public final class Dummy extends Agent {
   }
 
   @Override
-  protected boolean printsUnlessTracing() {
+  protected boolean existsToTrace() {
     return true;
   }
 

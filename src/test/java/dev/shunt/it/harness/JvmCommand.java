@@ -18,6 +18,7 @@ public final class JvmCommand {
   private final List<String> classPath = new ArrayList<>(List.of(testClasses().toString()));
   private final List<String> program = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
+  private String java = Jdk.tool("java");
 
   JvmCommand(Sandbox sandbox, List<String> main, Object... arguments) {
     this.sandbox = sandbox;
@@ -90,9 +91,15 @@ public final class JvmCommand {
     return this;
   }
 
+  /** Runs on another JDK than the other tests' one. */
+  public JvmCommand on(Path javaHome) {
+    java = javaHome.resolve("bin/java").toString();
+    return this;
+  }
+
   public Jvm start() throws IOException {
     List<String> command = new ArrayList<>(wrapper);
-    command.add(Jdk.tool("java"));
+    command.add(java);
     command.addAll(flags);
     command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath)));
     command.addAll(program);

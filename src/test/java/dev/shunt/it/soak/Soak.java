@@ -2,7 +2,7 @@ package dev.shunt.it.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shunt.core.shm.status.AgentStatus;
+import dev.shunt.core.shm.status.StatusReader;
 import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.harness.Sandbox;
@@ -106,7 +106,7 @@ abstract class Soak {
           String end = ":" + probes.get(probes.size() - 1);
           client.talk(1);
           long listings =
-              AgentStatus.readAll(shmDir.toString()).stream()
+              StatusReader.readAll(shmDir.toString()).stream()
                   .flatMap(agent -> agent.connections().stream())
                   .filter(link -> link.local().endsWith(end) || link.peer().endsWith(end))
                   .count();

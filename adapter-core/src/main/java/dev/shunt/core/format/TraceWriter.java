@@ -4,15 +4,19 @@ import dev.shunt.core.Memory;
 import dev.shunt.core.Word;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Appends records to a mapped file, where they outlive a SIGKILL without a system call each. One
  * thread at a time may use it, and none after {@link #close}.
+ *
+ * <p>The file is locked and mapped only for the first record after the process's own. Either step
+ * starts the JDK's networking, which reads settings that the application may not have made yet.
  */
 @SuppressWarnings("EnumOrdinal") // The format fixes the order.
 public final class TraceWriter {
@@ -32,9 +36,11 @@ public final class TraceWriter {
   /** All stay mapped, since any may hold counters that still change. */
   private final List<Memory.Region> regions = new ArrayList<>();
 
-  private final long header;
+  /** The header's address; 0 until the file is mapped. */
+  private long header;
+
   private long end = Layout.HEADER_SIZE;
-  private long reservedEnd;
+  private long reservedEnd = end;
 
   /** Added to a position in the newest region, this gives its address. */
   private long addressShift;
@@ -43,26 +49,16 @@ public final class TraceWriter {
   public TraceWriter(Path path, long limit, Memory memory) throws IOException {
     this.memory = memory;
     this.limit = limit;
-    Files.createFile(
-        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    this.file = new RandomAccessFile(path.toFile(), "rw");
+    this.file = PrivateFile.create(path);
     try {
-      // The lock tells readers that the process is alive.
-      file.getChannel().tryLock();
-    } catch (IOException noLocksHere) {
-      // They will take it for killed.
-    }
-    try {
-      grow(0, Layout.HEADER_SIZE);
+      ByteBuffer start = ByteBuffer.allocate(Layout.HEADER_SIZE).order(ByteOrder.LITTLE_ENDIAN);
+      start.putLong(Layout.MAGIC_AT, Layout.MAGIC).putLong(Layout.VERSION_AT, Layout.VERSION);
+      file.write(start.putLong(Layout.END_AT, endWord(Layout.Status.RECORDING)).array());
     } catch (IOException noRoom) {
       file.close();
       Files.delete(path);
       throw noRoom;
     }
-    header = addressShift;
-    memory.putLong(header + Layout.VERSION_AT, Layout.VERSION);
-    publish(Layout.Status.RECORDING);
-    memory.putLongRelease(header + Layout.MAGIC_AT, Layout.MAGIC);
   }
 
   /** Returns the address of a REPEAT's counters, for {@link #count}; else 0. */
@@ -71,10 +67,21 @@ public final class TraceWriter {
     int length = encoder.end - encoder.start;
     boolean counted = record.phase == TraceRecord.Phase.REPEAT;
     long next = counted ? Layout.countersAt(end + length) + Layout.COUNTERS_SIZE : end + length;
-    if (next > reservedEnd) {
-      grow(end & ~7L, next);
+    if (next > limit) {
+      throw new LimitReached();
     }
-    memory.copyFromArray(encoder.bytes, encoder.start, addressShift + end, length);
+    if (header == 0 && record.type == RecordType.PROCESS) {
+      file.seek(end);
+      file.write(encoder.bytes, encoder.start, length);
+      reservedEnd = next;
+    } else {
+      if (header == 0) {
+        lockAndMap(next);
+      } else if (next > reservedEnd) {
+        grow(end & ~7L, next);
+      }
+      memory.copyFromArray(encoder.bytes, encoder.start, addressShift + end, length);
+    }
     long counters = counted ? addressShift + next - Layout.COUNTERS_SIZE : 0;
     if (counted) {
       count(counters, 0, false, 0);
@@ -90,25 +97,42 @@ public final class TraceWriter {
   }
 
   public void close(Layout.Status status) throws IOException {
-    publish(status);
-    for (Memory.Region region : regions) {
-      region.free();
-    }
     try (file) {
+      publish(status);
+      for (Memory.Region region : regions) {
+        region.free();
+      }
       file.setLength(end);
     }
   }
 
-  private void publish(Layout.Status status) {
-    memory.putLongRelease(
-        header + Layout.END_AT, Word.of(end << Layout.STATUS_BITS | status.ordinal()));
+  private void publish(Layout.Status status) throws IOException {
+    if (header != 0) {
+      memory.putLongRelease(header + Layout.END_AT, endWord(status));
+    } else {
+      ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      file.seek(Layout.END_AT);
+      file.write(word.putLong(endWord(status)).array());
+    }
+  }
+
+  private long endWord(Layout.Status status) {
+    return Word.of(end << Layout.STATUS_BITS | status.ordinal());
+  }
+
+  private void lockAndMap(long needed) throws IOException {
+    try {
+      // The lock tells readers that the process is alive.
+      file.getChannel().tryLock();
+    } catch (IOException noLocksHere) {
+      // They will take it for killed.
+    }
+    grow(0, needed);
+    header = addressShift;
   }
 
   /** Writes the pages before mapping them: on a full disk, touching a sparse one is fatal. */
   private void grow(long from, long needed) throws IOException {
-    if (needed > limit) {
-      throw new LimitReached();
-    }
     long growth =
         Math.max(Math.min(Math.max(end, MIN_GROWTH), USUAL_GROWTH), Math.min(end / 64, MAX_GROWTH));
     long wanted = Math.min(limit, needed + growth);

@@ -7,46 +7,52 @@ import java.util.Locale;
 /** What can be made to go wrong. {@code docs/faults.md} describes each. */
 public enum FaultKind {
   // Legal: a correct program survives these. The numbers are the default rate and time.
-  SHORT_READ(true, 0.5, 0, "after until at max"),
-  SHORT_WRITE(true, 0.5, 0, "after until at max"),
-  ZERO_WRITE(true, 0.2, 0, "after until at"),
-  SPLIT(true, 0.5, 1, "after until at time"),
-  EMPTY_READ(true, 0.2, 0, "after until at"),
-  MERGE(true, 0.05, 10, "after until at time"),
-  DELAY(true, 0.02, 2, "after until at time direction"),
-  CONNECT_NOW(true, 0.5, 0, ""),
-  CONNECT_LATE(true, 0.5, 20, "time"),
+  SHORT_READ(true, 0.5, 0, "after until at max", "A read returns less than has arrived"),
+  SHORT_WRITE(true, 0.5, 0, "after until at max", "A non-blocking write takes only part"),
+  ZERO_WRITE(true, 0.2, 0, "after until at", "A non-blocking write takes nothing, once"),
+  SPLIT(true, 0.5, 1, "after until at time", "A gather goes out buffer by buffer"),
+  EMPTY_READ(true, 0.2, 0, "after until at", "A non-blocking read returns nothing, once"),
+  MERGE(true, 0.05, 10, "after until at time", "A read lingers, and returns later messages too"),
+  DELAY(true, 0.02, 2, "after until at time direction", "A read or write starts late"),
+  CONNECT_NOW(true, 0.5, 0, "", "A non-blocking connect completes at once"),
+  CONNECT_LATE(true, 0.5, 20, "time", "A non-blocking connect stays pending"),
 
   // Hard: asked for by name.
-  CONNECT_ABORTED(false, 1, 0, "count"),
-  CONNECT_REFUSED(false, 1, 0, "count"),
-  CONNECT_TIMEOUT(false, 1, 127_000, "count time"),
-  RESET(false, 1, 0, "count after direction"),
-  EOF(false, 1, 0, "count after direction"),
-  WRITE_ERROR(false, 1, 0, "count after"),
-  STALL(false, 1, 86_400_000, "count after direction time"),
-  LATENCY(false, 1, 50, "time"),
-  BANDWIDTH(false, 1, 0, "limit direction");
+  CONNECT_ABORTED(false, 1, 0, "count", "A connect fails without an attempt"),
+  CONNECT_REFUSED(false, 1, 0, "count", "A connect is refused"),
+  CONNECT_TIMEOUT(false, 1, 127_000, "count time", "A connect gets no answer"),
+  RESET(false, 1, 0, "count after direction", "Both ends see a reset"),
+  EOF(false, 1, 0, "count after direction", "One direction ends"),
+  WRITE_ERROR(false, 1, 0, "count after", "A write fails with a broken pipe"),
+  STALL(false, 1, 86_400_000, "count after direction time", "Nothing moves"),
+  LATENCY(false, 1, 50, "time", "Bytes become readable late"),
+  BANDWIDTH(false, 1, 0, "limit direction", "Bytes move no faster than the limit");
+
+  public static final List<String> COMMON_KEYS = List.of("port", "process", "connection", "rate");
 
   public final boolean legal;
 
   /** Such as {@code short-read}. */
   public final String label;
 
+  public final String meaning;
   final double defaultRate;
   final long defaultMillis;
-  private final String ownKeys;
 
-  FaultKind(boolean legal, double defaultRate, long defaultMillis, String ownKeys) {
+  /** The keys that it takes besides the common ones, between spaces. */
+  public final String ownKeys;
+
+  FaultKind(boolean legal, double defaultRate, long defaultMillis, String ownKeys, String meaning) {
     this.legal = legal;
     this.label = name().toLowerCase(Locale.ROOT).replace('_', '-');
     this.defaultRate = defaultRate;
     this.defaultMillis = defaultMillis;
     this.ownKeys = ownKeys;
+    this.meaning = meaning;
   }
 
   List<String> keys() {
-    List<String> keys = new ArrayList<>(List.of("port", "process", "connection", "rate"));
+    List<String> keys = new ArrayList<>(COMMON_KEYS);
     if (!ownKeys.isEmpty()) {
       keys.addAll(List.of(ownKeys.split(" ", -1)));
     }

@@ -1,10 +1,12 @@
 package dev.shunt.core.options;
 
 import dev.shunt.core.Text;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,13 +22,13 @@ final class FaultRules {
 
   private FaultRules() {}
 
-  static List<FaultRule> parse(Setting setting) {
+  static List<FaultRule> parse(Setting setting, Map<String, String> variables) {
     List<FaultRule> rules = new ArrayList<>();
     if (List.of("off", "none").contains(setting.text())) {
       return rules;
     }
     // A plus before a digit continues a list of ports.
-    for (String rule : read(setting).split("\\+(?!\\d)|\\R", -1)) {
+    for (String rule : read(setting, variables).split("\\+(?!\\d)|\\R", -1)) {
       if (!rule.isBlank()) {
         addRule(rules, rule.strip());
       }
@@ -37,13 +39,18 @@ final class FaultRules {
     return rules;
   }
 
-  private static String read(Setting setting) {
+  /** Without a channel, which would start the JDK's networking before the application does. */
+  private static String read(Setting setting, Map<String, String> variables) {
     if (!setting.text().startsWith("@")) {
       return setting.text();
     }
-    try {
-      return Files.readString(Path.of(setting.text().substring(1))).replace("\uFEFF", "");
-    } catch (IOException | InvalidPathException unreadable) {
+    String path = HomePath.expand(setting.text().substring(1), variables);
+    try (InputStream in = new FileInputStream(path)) {
+      ByteBuffer bytes = ByteBuffer.wrap(in.readAllBytes());
+      return StandardCharsets.UTF_8.newDecoder().decode(bytes).toString().replace("\uFEFF", "");
+    } catch (CharacterCodingException notText) {
+      throw setting.invalid("the file is not in UTF-8");
+    } catch (IOException unreadable) {
       throw setting.invalid(Text.causeOf(unreadable));
     }
   }
@@ -67,7 +74,7 @@ final class FaultRules {
               + parts[0]
               + "'; did you mean '"
               + Spelling.nearest(name, names)
-              + "'?");
+              + "'? 'shunt help faults' lists them");
     }
   }
 

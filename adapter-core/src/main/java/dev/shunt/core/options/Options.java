@@ -18,33 +18,9 @@ public final class Options {
   public static final int MIN_RING = 64;
   public static final int MAX_RING = 256 << 20;
 
+  private static final int BULK_RING = 4 << 20;
   private static final int MAX_CONNECT_RETRIES = 1000;
   private static final int MIN_TRACE_LIMIT = 4096;
-
-  public static final List<String> KEYS =
-      List.of(
-          "enabled",
-          "trace",
-          "payload",
-          "trace-limit",
-          "print",
-          "split",
-          "connect-retries",
-          "faults",
-          "seed",
-          "processes",
-          "nio",
-          "name",
-          "ports",
-          "skip-ports",
-          "log",
-          "log-file",
-          "pair",
-          "spin",
-          "backoff",
-          "ring",
-          "memory",
-          "shm-dir");
 
   /** False if {@code enabled} or {@code processes} rules this JVM out. */
   public final boolean active;
@@ -85,33 +61,41 @@ public final class Options {
    * @throws OptionException for an unknown key or a bad value
    */
   public Options(String argument, Properties properties, Map<String, String> variables) {
-    Settings settings = new Settings(KEYS, argument, properties, variables);
-    name = settings.get("name", ProcessName.of(properties, variables)).text();
-    boolean selected = ProcessName.matches(settings.get("processes", "*").text(), name);
-    active = settings.get("enabled", "true").bool() && selected;
-    nio = settings.get("nio", "false").bool();
-    ports = portSet(settings.find("ports"));
-    skipPorts = portSet(settings.find("skip-ports"));
-    traceDir = text(settings.find("trace"));
-    Setting payload = settings.get("payload", "1m");
+    Settings settings = new Settings(argument, properties, variables);
+    Setting typedName = settings.find(Option.NAME);
+    name =
+        typedName == null
+            ? ProcessName.of(properties, variables)
+            : ProcessName.withPid(typedName.text());
+    // A launcher's rank reaches every JVM beneath it, so the jar or the class can select too.
+    String glob = settings.get(Option.PROCESSES).text();
+    boolean selected =
+        ProcessName.matches(glob, name)
+            || (typedName == null && ProcessName.matches(glob, ProcessName.mainOf(properties)));
+    active = settings.get(Option.ENABLED).bool() && selected;
+    nio = settings.get(Option.NIO).bool();
+    ports = portSet(settings.find(Option.PORTS));
+    skipPorts = portSet(settings.find(Option.SKIP_PORTS));
+    traceDir = path(settings.find(Option.TRACE), variables);
+    Setting payload = settings.get(Option.PAYLOAD);
     payloadBytes = payload.text().equalsIgnoreCase("all") ? Long.MAX_VALUE : payload.bytes();
-    traceLimitBytes = traceLimitBytes(settings.get("trace-limit", "1g"));
-    Setting printing = settings.find("print");
+    traceLimitBytes = traceLimitBytes(settings.get(Option.TRACE_LIMIT));
+    Setting printing = settings.find(Option.PRINT);
     print = printing == null ? null : printing.bool();
-    split = settings.get("split", "false").bool();
-    connectRetries = (int) settings.get("connect-retries", "0").integer(0, MAX_CONNECT_RETRIES);
-    Setting rules = settings.find("faults");
-    faults = rules == null ? List.of() : FaultRules.parse(rules);
-    seed = settings.get("seed", "0").integer(Long.MIN_VALUE, Long.MAX_VALUE);
-    log = settings.get("log", "warn").choice(Log.Level.values());
-    logFile = text(settings.find("log-file"));
-    pair = settings.get("pair", "busy").choice(Pair.values());
-    spinNanos = settings.get("spin", "100us").nanos();
-    backoff = settings.get("backoff", "true").bool();
-    ringBytes = ringBytes(settings.get("ring", "256k"));
-    bulkRingBytes = ringBytes(settings.get("ring", "4m"));
-    memoryBytes = settings.get("memory", "256m").bytes();
-    shmDir = settings.get("shm-dir", "/dev/shm").text();
+    split = settings.get(Option.SPLIT).bool();
+    connectRetries = (int) settings.get(Option.CONNECT_RETRIES).integer(0, MAX_CONNECT_RETRIES);
+    Setting rules = settings.find(Option.FAULTS);
+    faults = rules == null ? List.of() : FaultRules.parse(rules, variables);
+    seed = settings.get(Option.SEED).integer(Long.MIN_VALUE, Long.MAX_VALUE);
+    log = settings.get(Option.LOG).choice(Log.Level.values());
+    logFile = path(settings.find(Option.LOG_FILE), variables);
+    pair = settings.get(Option.PAIR).choice(Pair.values());
+    spinNanos = settings.get(Option.SPIN).nanos();
+    backoff = settings.get(Option.BACKOFF).bool();
+    ringBytes = ringBytes(settings.get(Option.RING));
+    bulkRingBytes = settings.find(Option.RING) == null ? BULK_RING : ringBytes;
+    memoryBytes = settings.get(Option.MEMORY).bytes();
+    shmDir = HomePath.expand(settings.get(Option.SHM_DIR).text(), variables);
   }
 
   /** Whether a connection between these ports is handled. An unknown port is 0. */
@@ -124,8 +108,8 @@ public final class Options {
     return setting == null ? null : new PortSet(setting);
   }
 
-  private static @Nullable String text(@Nullable Setting setting) {
-    return setting == null ? null : setting.text();
+  private static @Nullable String path(@Nullable Setting setting, Map<String, String> variables) {
+    return setting == null ? null : HomePath.expand(setting.text(), variables);
   }
 
   private static long traceLimitBytes(Setting setting) {

@@ -1,13 +1,18 @@
 package dev.shunt.core.options;
 
+import dev.shunt.core.Proc;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
 /** What a process is called in logs, traces and status. */
 public final class ProcessName {
+  private static final String SLURM_RANK = "SLURM_PROCID";
   private static final List<String> RANK_VARIABLES =
-      List.of("PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "SLURM_PROCID");
+      List.of("PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", SLURM_RANK);
+
+  private static final String PID = "%p";
 
   private ProcessName() {}
 
@@ -15,11 +20,34 @@ public final class ProcessName {
   static String of(Properties properties, Map<String, String> variables) {
     for (String variable : RANK_VARIABLES) {
       String rank = variables.get(variable);
-      if (rank != null && !rank.isBlank()) {
+      if (rank != null
+          && !rank.isBlank()
+          && (!variable.equals(SLURM_RANK) || isSrunTask(variables))) {
         return "rank-" + rank.strip();
       }
     }
     return mainOf(properties);
+  }
+
+  /**
+   * A batch script has rank 0 and no step. The shell of {@code salloc} has rank 0 too, and one of
+   * the step numbers that Slurm reserves, which lie beyond an int.
+   */
+  private static boolean isSrunTask(Map<String, String> variables) {
+    try {
+      return Integer.parseInt(variables.getOrDefault("SLURM_STEP_ID", "").strip()) >= 0;
+    } catch (NumberFormatException noStep) {
+      return !variables.getOrDefault(SLURM_RANK, "").strip().equals("0");
+    }
+  }
+
+  /** Puts this process's id in place of {@code %p}. */
+  public static String withPid(String text) {
+    try {
+      return text.contains(PID) ? text.replace(PID, Long.toString(Proc.pid())) : text;
+    } catch (IOException noProc) {
+      throw new OptionException("cannot fill in " + text + ": " + noProc.getMessage());
+    }
   }
 
   /** The jar's name, else the main class. */

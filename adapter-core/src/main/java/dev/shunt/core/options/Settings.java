@@ -13,12 +13,13 @@ final class Settings {
   private static final String PROPERTY_PREFIX = "shunt.";
   private static final String VARIABLE_PREFIX = "SHUNT_";
 
-  private final List<String> keys;
+  /** What people type between options in place of a comma. */
+  private static final String WRONG_SEPARATORS = "; \t\n:&|";
+
+  private final List<String> keys = Option.keys();
   private final Map<String, Setting> values = new HashMap<>();
 
-  Settings(
-      List<String> keys, String argument, Properties properties, Map<String, String> variables) {
-    this.keys = keys;
+  Settings(String argument, Properties properties, Map<String, String> variables) {
     for (Map.Entry<String, String> variable : variables.entrySet()) {
       addVariable(variable.getKey(), variable.getValue());
     }
@@ -31,19 +32,37 @@ final class Settings {
       }
     }
     for (String pair : splitPairs(argument)) {
+      refuseWrongSeparator(pair.strip());
       int equals = pair.indexOf('=');
       String key = (equals < 0 ? pair : pair.substring(0, equals)).strip();
       add("", key, equals < 0 ? "" : pair.substring(equals + 1));
     }
   }
 
-  @Nullable Setting find(String key) {
-    return values.get(key);
+  /** Null unless it was given. */
+  @Nullable Setting find(Option option) {
+    return values.get(option.key);
   }
 
-  Setting get(String key, String defaultText) {
-    Setting given = values.get(key);
-    return given != null ? given : new Setting(key, defaultText);
+  Setting get(Option option) {
+    Setting given = find(option);
+    return given != null ? given : new Setting(option.key, option.defaultText);
+  }
+
+  /** Otherwise the second option would silently become part of a name or a path. */
+  private void refuseWrongSeparator(String pair) {
+    int equals = pair.indexOf('=', pair.indexOf('=') + 1);
+    for (; equals > 0; equals = pair.indexOf('=', equals + 1)) {
+      for (String key : keys) {
+        int start = equals - key.length();
+        if (start > 0
+            && pair.startsWith(key, start)
+            && WRONG_SEPARATORS.indexOf(pair.charAt(start - 1)) >= 0) {
+          throw new OptionException(
+              "'" + pair + "' holds a second option, '" + key + "': separate options with commas");
+        }
+      }
+    }
   }
 
   private void add(String prefix, String key, String value) {
@@ -70,7 +89,12 @@ final class Settings {
   }
 
   private static OptionException unknown(String typed, String nearest) {
-    return new OptionException("unknown option '" + typed + "'; did you mean '" + nearest + "'?");
+    return new OptionException(
+        "unknown option '"
+            + typed
+            + "'; did you mean '"
+            + nearest
+            + "'? 'shunt help options' lists them");
   }
 
   /** Splits only at a comma that another {@code key=} follows, so that a path may hold one. */

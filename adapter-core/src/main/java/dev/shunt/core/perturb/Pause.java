@@ -2,34 +2,44 @@ package dev.shunt.core.perturb;
 
 import java.util.concurrent.TimeUnit;
 
-/** Sleeps inside a hook. */
+/**
+ * Sleeps inside a hook. An interrupt cuts a pause short and stays set. One that is set already
+ * leaves a step of the pause: a {@code java.net.Socket} ignores it, and its caller would spin.
+ */
 final class Pause {
   private Pause() {}
 
   /**
-   * An interrupt cuts it short and stays set. It waits on a monitor because that keeps a virtual
-   * thread on its carrier on JDK 21, and leaves the thread's park permit alone.
+   * It waits on a monitor because that keeps a virtual thread on its carrier on JDK 21, and leaves
+   * the thread's park permit alone.
    */
   static void forNanos(long nanos) {
-    if (nanos <= 0 || Thread.currentThread().isInterrupted()) {
-      return;
-    }
-    Object monitor = new Object();
-    synchronized (monitor) {
-      try {
-        TimeUnit.NANOSECONDS.timedWait(monitor, nanos);
-      } catch (InterruptedException interrupt) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    pause(nanos, true);
   }
 
   /** For a wait outside a read or write, where a virtual thread should free its carrier. */
   static void unpinned(long nanos) {
+    pause(nanos, false);
+  }
+
+  private static void pause(long nanos, boolean pinned) {
+    boolean interrupted = Thread.interrupted();
+    long length = interrupted ? Math.min(nanos, FaultyConnection.HOLD_STEP_NANOS) : nanos;
     try {
-      TimeUnit.NANOSECONDS.sleep(nanos);
+      if (pinned) {
+        Object monitor = new Object();
+        synchronized (monitor) {
+          TimeUnit.NANOSECONDS.timedWait(monitor, length);
+        }
+      } else {
+        TimeUnit.NANOSECONDS.sleep(length);
+      }
     } catch (InterruptedException interrupt) {
-      Thread.currentThread().interrupt();
+      interrupted = true;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 }

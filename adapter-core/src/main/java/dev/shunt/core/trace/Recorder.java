@@ -186,7 +186,7 @@ final class Recorder {
       return file == null ? 0 : file.append(record);
     } catch (TraceWriter.LimitReached full) {
       stop(Layout.Status.LIMIT_REACHED, "it has reached trace-limit");
-    } catch (IOException | RuntimeException failure) {
+    } catch (IOException | RuntimeException | OutOfMemoryError failure) {
       stop(Layout.Status.WRITE_FAILED, String.valueOf(failure.getMessage()));
     }
     return 0;

@@ -286,7 +286,7 @@ final class TraceLayer extends Layer {
   private void recordEarlierKeys(Selection selection) {
     tracer.callOf(selection);
     try {
-      for (SelectionKey key : selection.selector.keys()) {
+      for (SelectionKey key : selection.selector().keys()) {
         recordInterests(selection, key, host.socketOf(key));
       }
     } catch (ClosedSelectorException closed) {

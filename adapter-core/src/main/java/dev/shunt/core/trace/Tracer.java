@@ -46,7 +46,8 @@ public final class Tracer implements Journal {
   }
 
   /** Writes the first record, and returns the layer that writes the rest. */
-  public SocketCalls begin(SocketCalls next, String name, String agent, boolean attached) {
+  public SocketCalls begin(SocketCalls next, String name, String agent, boolean attached)
+      throws IOException {
     String properties =
         ("name=" + Text.printable(name) + "\nagent=" + agent)
             + ("\njava=" + System.getProperty("java.version"))

@@ -20,6 +20,8 @@ public final class FakeHost implements Host {
   public final List<String> messages = new CopyOnWriteArrayList<>();
 
   public Journal journal;
+  public long nanoTime;
+  public boolean heapToSpare = true;
 
   private final Options options;
   private final FakeMemory memory;
@@ -87,5 +89,15 @@ public final class FakeHost implements Host {
   @Override
   public boolean supportsRing() {
     return true;
+  }
+
+  @Override
+  public long nanoTime() {
+    return nanoTime;
+  }
+
+  @Override
+  public boolean hasHeapToSpare() {
+    return heapToSpare;
   }
 }

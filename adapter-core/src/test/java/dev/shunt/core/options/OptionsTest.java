@@ -3,10 +3,15 @@ package dev.shunt.core.options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,7 +53,12 @@ class OptionsTest {
         "faults=reset:connection=3|expected such as d1",
         "faults=bandwidth:limit=0|expected at least 1",
         "faults=+|expected at least one rule",
-        "faults=@/no/such/file|no such file",
+        "faults=@/no/such/file|No such file",
+        "trace=a;log=info|holds a second option, 'log': separate options with commas",
+        "name=a log-file=x|holds a second option, 'log-file'",
+        "pair=never,faults=legal:seed=3|holds a second option, 'seed'",
+        "trace=~bob/x|cannot tell whose home '~bob/x' means",
+        "trace=~/x|HOME is not set",
         "name|expected a value"
       })
   void aMistakeIsNamed(String argument, String message) {
@@ -82,6 +92,43 @@ class OptionsTest {
   @Test
   void aPathMayHoldACommaOrAnEqualsSign() {
     assertThat(parse("shm-dir=/a,b/c=d,log=info,").shmDir).isEqualTo("/a,b/c=d");
+  }
+
+  @Test
+  void everyPathMayBeginWithATilde(@TempDir Path home) throws IOException {
+    Files.writeString(home.resolve("rules"), "\uFEFFreset\r\n");
+    Options options =
+        new Options(
+            "trace=~/x,log-file=~/a~,faults=@~/rules",
+            new Properties(),
+            Map.of("HOME", home.toString(), "SHUNT_SHM_DIR", "~"));
+
+    assertThat(List.of(options.traceDir, options.logFile, options.shmDir))
+        .containsExactly(home + "/x", home + "/a~", home.toString());
+    assertThat(options.faults).extracting(rule -> rule.kind).containsExactly(FaultKind.RESET);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0,,a.Main", "0,4294967290,a.Main", "0,0,rank-0", "3,12,rank-3", "3,,rank-3"})
+  void onlyATaskOfSrunHasSlurmsRank(String rank, String step, String name) {
+    Map<String, String> variables = new HashMap<>(Map.of("SLURM_PROCID", rank));
+    variables.compute("SLURM_STEP_ID", (key, absent) -> step);
+
+    assertThat(ProcessName.of(properties("sun.java.command", "a.Main"), variables)).isEqualTo(name);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"rank-0,true", "a.Main,true", "b.Main,false", "'a.Main,name=x',false"})
+  void aRankIsSelectedByItsMainClassToo(String glob, boolean active) {
+    Properties main = properties("sun.java.command", "a.Main");
+
+    assertThat(new Options("processes=" + glob, main, Map.of("PMI_RANK", "0")).active)
+        .isEqualTo(active);
+  }
+
+  @Test
+  void aNameMayHoldThePid() {
+    assertThat(parse("name=svc-%p").name).isEqualTo("svc-" + ProcessHandle.current().pid());
   }
 
   @Test

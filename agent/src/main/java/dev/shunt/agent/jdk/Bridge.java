@@ -14,7 +14,16 @@ import java.util.Set;
  * a warning and end class-data sharing.
  */
 public final class Bridge {
-  private static final List<String> CLASSES = List.of("ShuntJdk", "ShuntHooks", "ShuntBridge");
+  /** The class that rewritten code calls. */
+  static final String ENTRY = "sun/nio/ch/ShuntBridge";
+
+  static final List<String> CLASSES =
+      List.of(
+          "sun/nio/ch/ShuntJdk",
+          "sun/nio/ch/ShuntHooks",
+          "sun/nio/ch/ShuntChannels",
+          "sun/nio/ch/ShuntCallers",
+          ENTRY);
 
   private Bridge() {}
 
@@ -33,13 +42,25 @@ public final class Bridge {
     Class<?> neighbour = Class.forName("sun.nio.ch.DirectBuffer", false, null);
     MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup());
     for (String name : CLASSES) {
-      if (Class.forName(Object.class.getModule(), "sun.nio.ch." + name) != null) {
+      if (Class.forName(Object.class.getModule(), name.replace('/', '.')) != null) {
         return false;
       }
-      try (InputStream in = Bridge.class.getResourceAsStream("/sun/nio/ch/" + name + ".class")) {
-        lookup.defineClass(Objects.requireNonNull(in).readAllBytes());
-      }
+      lookup.defineClass(read(name));
     }
     return true;
+  }
+
+  /** Lets a rewritten class outside {@code java.base} call the bridge. */
+  static void admit(Module caller, Instrumentation instrumentation) {
+    Map<String, Set<Module>> exports = Map.of("sun.nio.ch", Set.of(caller));
+    instrumentation.redefineModule(
+        Object.class.getModule(), Set.of(), exports, Map.of(), Set.of(), Map.of());
+  }
+
+  /** The file of one of the agent's classes. */
+  static byte[] read(String name) throws IOException {
+    try (InputStream in = Bridge.class.getResourceAsStream("/" + name + ".class")) {
+      return Objects.requireNonNull(in).readAllBytes();
+    }
   }
 }

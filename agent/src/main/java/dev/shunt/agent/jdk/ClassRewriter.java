@@ -17,11 +17,13 @@ final class ClassRewriter {
   static final int INVOKESTATIC = 0xb8;
 
   private static final int INVOKEVIRTUAL = 0xb6;
+  private static final int INVOKEINTERFACE = 0xb9;
   private static final int IINC = 0x84;
   private static final int TABLESWITCH = 0xaa;
   private static final int LOOKUPSWITCH = 0xab;
   private static final int WIDE = 0xc4;
   private static final int ACC_STATIC = 8;
+  private static final int ACC_NATIVE = 0x100;
 
   /**
    * The length of each instruction (JVMS 6.5) as a digit, sixteen opcodes a line; 0 if it varies.
@@ -42,19 +44,25 @@ final class ClassRewriter {
               + "3311043355")
           .getBytes(StandardCharsets.ISO_8859_1);
 
+  /** The labels of the hooks that matched. */
+  final List<String> matched = new ArrayList<>();
+
+  final List<String> nativeMethods = new ArrayList<>();
+
+  /** The original's constants. */
+  final ConstantPool pool;
+
   private final byte[] file;
-  private final ConstantPool pool;
   private final String bridge;
   private final List<Hook> hooks;
   private final Set<String> redirectedOwners = new HashSet<>();
-  private final List<String> matched = new ArrayList<>();
 
   /** What follows the constants, as far as {@link #copied} of the original. */
   private final Bytes body;
 
   private int copied;
 
-  private ClassRewriter(byte[] original, String bridge, List<Hook> hooks) {
+  ClassRewriter(byte[] original, String bridge, List<Hook> hooks) {
     this.file = original.clone();
     this.pool = new ConstantPool(file);
     this.bridge = bridge;
@@ -62,21 +70,14 @@ final class ClassRewriter {
     this.body = new Bytes(file.length);
     this.copied = pool.end;
     for (Hook hook : hooks) {
-      if (hook.kind == Hook.Kind.REDIRECT) {
+      if (hook.isRedirect()) {
         redirectedOwners.add(hook.owner);
       }
     }
   }
 
-  /** Adds the label of each hook that matched to {@code matched}, if the whole class succeeds. */
-  static byte[] rewrite(byte[] original, String bridge, List<Hook> hooks, List<String> matched) {
-    ClassRewriter rewriter = new ClassRewriter(original, bridge, hooks);
-    byte[] rewritten = rewriter.rewrite();
-    matched.addAll(rewriter.matched);
-    return rewritten;
-  }
-
-  private byte[] rewrite() {
+  /** Returns the new class file. Call it once. */
+  byte[] rewrite() {
     int interfaces = pool.end + 6;
     int methods = visitMembers(interfaces + 2 + 2 * u2At(file, interfaces));
     visitMembers(methods);
@@ -91,6 +92,9 @@ final class ClassRewriter {
     for (int members = u2At(file, start); members > 0; members--) {
       int member = at;
       at += 8;
+      if ((u2At(file, member) & ACC_NATIVE) != 0) {
+        nativeMethods.add(pool.text(u2At(file, member + 2)));
+      }
       for (int attributes = u2At(file, member + 6); attributes > 0; attributes--) {
         int end = at + 6 + u4At(file, at + 2);
         if (pool.text(u2At(file, at)).equals("Code")) {
@@ -109,8 +113,8 @@ final class ClassRewriter {
     int at = code;
     while (at < code + length) {
       int opcode = file[at] & 0xff;
-      if (opcode >= INVOKEVIRTUAL && opcode <= INVOKESTATIC) {
-        redirectCall(at, opcode == INVOKESTATIC);
+      if (opcode >= INVOKEVIRTUAL && opcode <= INVOKEINTERFACE) {
+        redirectCall(at, opcode);
       }
       int fixedLength = LENGTHS[opcode] - '0';
       at = fixedLength > 0 ? at + fixedLength : endOfLongInstruction(opcode, code, at);
@@ -129,7 +133,7 @@ final class ClassRewriter {
   }
 
   /** The new call has the old one's length and operands, so nothing else in the method moves. */
-  private void redirectCall(int at, boolean isStatic) {
+  private void redirectCall(int at, int opcode) {
     int called = u2At(file, at + 1);
     String owner = pool.ownerOf(called);
     if (!redirectedOwners.contains(owner)) {
@@ -138,10 +142,14 @@ final class ClassRewriter {
     String name = pool.nameOf(called);
     String descriptor = pool.descriptorOf(called);
     for (Hook hook : hooks) {
-      if (hook.redirects(owner, name, descriptor)) {
-        String operands = isStatic ? descriptor : "(L" + owner + ";" + descriptor.substring(1);
+      if (hook.redirects(owner, name, descriptor)
+          && (opcode == INVOKESTATIC) == (hook.kind == Hook.Kind.REDIRECT)) {
         file[at] = (byte) INVOKESTATIC;
-        Bytes.setU2(file, at + 1, pool.addMethod(bridge, hook.bridgeMethod, operands));
+        Bytes.setU2(file, at + 1, pool.addMethod(bridge, hook.bridgeMethod, hook.bridgeDescriptor));
+        if (opcode == INVOKEINTERFACE) {
+          // Its two further bytes become instructions that do nothing.
+          Bytes.setU2(file, at + 3, 0);
+        }
         matched.add(hook.label());
         return;
       }
@@ -154,7 +162,7 @@ final class ClassRewriter {
     }
     for (int i = 0; i < hooks.size(); i++) {
       Hook hook = hooks.get(i);
-      if (hook.kind != Hook.Kind.REDIRECT
+      if (!hook.isRedirect()
           && hook.method.equals(pool.text(u2At(file, method + 2)))
           && hook.descriptor.equals(pool.text(u2At(file, method + 4)))) {
         Bytes code = new Prologue(file, pool, bridge, hook).insertInto(attribute + 6);

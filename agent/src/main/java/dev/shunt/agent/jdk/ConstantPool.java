@@ -3,6 +3,8 @@ package dev.shunt.agent.jdk;
 import static dev.shunt.agent.jdk.Bytes.u2At;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A class file's constants (JVMS 4.4), and those that a rewrite adds after them. */
@@ -13,7 +15,9 @@ final class ConstantPool {
   private static final int LONG = 5;
   private static final int DOUBLE = 6;
   private static final int CLASS = 7;
+  private static final int FIELD = 9;
   private static final int METHOD = 10;
+  private static final int INTERFACE_METHOD = 11;
   private static final int NAME_AND_TYPE = 12;
 
   /** The length of each kind of constant, by its tag; 0 for a tag that is not known. */
@@ -60,6 +64,18 @@ final class ConstantPool {
       texts[index] = text;
     }
     return text;
+  }
+
+  /** The indexes of the fields and methods that the class refers to. */
+  List<Integer> members() {
+    List<Integer> members = new ArrayList<>();
+    for (int index = 1; index < offsets.length; index++) {
+      int tag = offsets[index] == 0 ? 0 : file[offsets[index]];
+      if (tag >= FIELD && tag <= INTERFACE_METHOD) {
+        members.add(index);
+      }
+    }
+    return members;
   }
 
   String ownerOf(int method) {

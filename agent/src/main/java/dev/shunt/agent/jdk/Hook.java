@@ -6,8 +6,10 @@ package dev.shunt.agent.jdk;
  */
 final class Hook {
   enum Kind {
-    /** Calls to the method go to the bridge instead. */
+    /** Calls to the static method go to the bridge instead. */
     REDIRECT,
+    /** The same for a method with a receiver, which becomes the first argument. */
+    REDIRECT_VIRTUAL,
     /** A dispatcher's method begins: {@code if (isHooked(this)) return bridge(arguments)}. */
     DIVERT,
     /** The method begins: {@code bridge(this, some arguments)}. */
@@ -42,6 +44,11 @@ final class Hook {
     return new Hook(Kind.REDIRECT, owner, method, descriptor, method, descriptor);
   }
 
+  static Hook redirectVirtual(String owner, String method, String descriptor) {
+    String operands = "(L" + owner + ";" + descriptor.substring(1);
+    return new Hook(Kind.REDIRECT_VIRTUAL, owner, method, descriptor, method, operands);
+  }
+
   static Hook divert(String method, String descriptor) {
     return new Hook(Kind.DIVERT, "", method, descriptor, method, descriptor);
   }
@@ -55,9 +62,17 @@ final class Hook {
     return new Hook(Kind.PREEMPT, "", method, descriptor, bridgeMethod, bridgeDescriptor);
   }
 
-  /** The method's name, with its class's where two classes have one of that name. */
+  /** Hooks of one label are alternatives: each is the shape that a method has in some JDKs. */
   String label() {
-    return method.equals("poll") ? owner.substring(owner.lastIndexOf('/') + 1) + ".poll" : method;
+    return switch (method) {
+      case "poll" -> owner.substring(owner.lastIndexOf('/') + 1) + ".poll";
+      case "transferTo0" -> "transferTo";
+      default -> method;
+    };
+  }
+
+  boolean isRedirect() {
+    return kind == Kind.REDIRECT || kind == Kind.REDIRECT_VIRTUAL;
   }
 
   Hook to(String otherBridgeMethod) {
@@ -65,7 +80,7 @@ final class Hook {
   }
 
   boolean redirects(String calledOwner, String calledMethod, String calledDescriptor) {
-    return kind == Kind.REDIRECT
+    return isRedirect()
         && method.equals(calledMethod)
         && owner.equals(calledOwner)
         && descriptor.equals(calledDescriptor);

@@ -3,6 +3,7 @@ package dev.shunt.agent.jdk;
 import static dev.shunt.agent.jdk.Hook.divert;
 import static dev.shunt.agent.jdk.Hook.preempt;
 import static dev.shunt.agent.jdk.Hook.redirect;
+import static dev.shunt.agent.jdk.Hook.redirectVirtual;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,9 +12,22 @@ import java.util.Map;
 
 /**
  * Every place where the JDK meets a TCP descriptor. Internals change even in update releases, so
- * hooks match by descriptor, and a ring is used only if each required one has matched.
+ * hooks match by descriptor, and a ring is used only if each requirement is met.
  */
 final class Hooks {
+  /** A hook of this label must match in one of these classes. */
+  static final class Requirement {
+    final List<String> classes;
+    final String label;
+
+    private Requirement(List<String> classes, String label) {
+      this.classes = classes;
+      this.label = label;
+    }
+  }
+
+  private static final int FIRST_JDK_WITH_VIRTUAL_THREADS = 19;
+
   private static final String CH = "sun/nio/ch/";
   private static final String NET = CH + "Net";
   private static final String SELECTOR_IMPL = CH + "SelectorImpl";
@@ -31,21 +45,22 @@ final class Hooks {
   /** The hooks to try in each class. */
   final Map<String, List<Hook>> byClass = new LinkedHashMap<>();
 
-  /** The labels of the hooks that must match in each class, between spaces. */
-  final Map<String, String> required = new LinkedHashMap<>();
+  final List<Requirement> required = new ArrayList<>();
 
   Hooks(int jdk) {
-    sockets(jdk);
-    dispatchers(jdk);
+    sockets(jdk >= FIRST_JDK_WITH_VIRTUAL_THREADS);
+    dispatchers();
     selectors();
+    blockHound();
   }
 
-  private void sockets(int jdk) {
+  private void sockets(boolean hasVirtualThreads) {
     Hook blocking = redirect(CH + "IOUtil", "configureBlocking", "(" + FD + "Z)V");
     List<Hook> calls =
         List.of(
             redirect(NET, "socket", "(" + FAMILY + "Z)" + FD),
-            redirect(NET, "serverSocket", "(" + FAMILY + (jdk < 25 ? "Z)" : ")") + FD),
+            redirect(NET, "serverSocket", "(" + FAMILY + "Z)" + FD),
+            redirect(NET, "serverSocket", "(" + FAMILY + ")" + FD),
             redirect(NET, "bind", "(" + FAMILY + FD + ADDRESS + ")V"),
             redirect(NET, "listen", "(" + FD + "I)V"),
             redirect(NET, "connect", "(" + FAMILY + FD + ADDRESS + ")I"),
@@ -56,7 +71,7 @@ final class Hooks {
             redirect(NET, "setSocketOption", "(" + FD + FAMILY + OPTION + OBJECT + ")V"),
             redirect(NET, "getSocketOption", "(" + FD + FAMILY + OPTION + ")" + OBJECT),
             redirect(NET, "shutdown", "(" + FD + "I)V"),
-            redirect(CH + "Port", "startPoll", "(II)V"));
+            redirectVirtual(CH + "Port", "startPoll", "(II)V"));
     List<Hook> waits =
         List.of(
             redirect(NET, "poll", "(" + FD + "IJ)I"),
@@ -71,19 +86,20 @@ final class Hooks {
       add(socket, List.of(blocking), "configureBlocking");
     }
     for (String parker : List.of("NioSocketImpl", "SelChImpl")) {
-      add(parker, waits, jdk < 21 ? "Net.poll" : "Net.poll Poller.poll");
+      add(parker, waits, hasVirtualThreads ? "Net.poll Poller.poll" : "Net.poll");
     }
 
     Hook localAddress = redirect(NET, "localAddress", "(" + FD + ")Ljava/net/InetSocketAddress;");
     add("NioSocketImpl", List.of(localAddress), "");
     add("SocketChannelImpl", List.of(localAddress), "");
 
-    Hook channelMode = Hook.notify("implConfigureBlocking", "(Z)V", "(L" + CH + "SelChImpl;Z)V");
-    add("SocketChannelImpl", List.of(channelMode), "");
-    if (jdk < 25) {
-      Hook kill = Hook.notify("kill", "()V", "(L" + CH + "SocketChannelImpl;)V");
-      add("SocketChannelImpl", List.of(kill), "kill");
-    }
+    String channel = "(L" + CH + "SocketChannelImpl;";
+    add(
+        "SocketChannelImpl",
+        List.of(
+            preempt("implConfigureBlocking", "(Z)V", "takeConfigureBlocking", channel + "Z)Z"),
+            Hook.notify("kill", "()V", channel + ")V")),
+        "implConfigureBlocking kill");
 
     String asynchronous = "UnixAsynchronousSocketChannelImpl";
     Hook checkConnect = redirect(CH + asynchronous, "checkConnect", "(I)V");
@@ -97,14 +113,15 @@ final class Hooks {
     add("UnixAsynchronousServerSocketChannelImpl", calls, "");
     add("UnixAsynchronousServerSocketChannelImpl", List.of(blocking), "");
 
-    Hook sendfile =
-        jdk < 21
-            ? redirect(CH + "FileChannelImpl", "transferTo0", "(" + FD + "JJ" + FD + ")J")
-            : redirect(CH + "FileDispatcher", "transferTo", "(" + FD + "JJ" + FD + "Z)J");
-    add("FileChannelImpl", List.of(sendfile), sendfile.label());
+    add(
+        "FileChannelImpl",
+        List.of(
+            redirectVirtual(CH + "FileChannelImpl", "transferTo0", "(" + FD + "JJ" + FD + ")J"),
+            redirectVirtual(CH + "FileDispatcher", "transferTo", "(" + FD + "JJ" + FD + "Z)J")),
+        "transferTo");
   }
 
-  private void dispatchers(int jdk) {
+  private void dispatchers() {
     add(
         "SocketDispatcher",
         List.of(
@@ -113,17 +130,23 @@ final class Hooks {
             divert("write", "(" + FD + "JI)I"),
             divert("writev", "(" + FD + "JI)J")),
         "read readv write writev");
-    add(
-        jdk < 25 ? "SocketDispatcher" : "UnixDispatcher",
-        List.of(divert("close", "(" + FD + ")V")),
-        "close");
+
+    // These have moved between the dispatcher and its superclasses.
     String notice = "(" + DISPATCHER + FD + ")V";
-    add(
-        jdk < 25 ? "SocketDispatcher" : "NativeDispatcher",
+    String thread = "Ljava/lang/Thread;";
+    List<String> family =
+        List.of(CH + "SocketDispatcher", CH + "UnixDispatcher", CH + "NativeDispatcher");
+    List<Hook> closing =
         List.of(
+            divert("close", "(" + FD + ")V"),
             Hook.notify("preClose", "(" + FD + ")V", notice),
-            Hook.notify("preClose", "(" + FD + "JJ)V", notice)),
-        "preClose");
+            Hook.notify("preClose", "(" + FD + "JJ)V", notice),
+            Hook.notify("preClose", "(" + FD + thread + thread + ")V", notice));
+    for (String dispatcher : family) {
+      add(dispatcher, closing, "");
+    }
+    required.add(new Requirement(family, "close"));
+    required.add(new Requirement(family, "preClose"));
   }
 
   private void selectors() {
@@ -131,7 +154,7 @@ final class Hooks {
     add(
         "SelectorImpl",
         List.of(
-            redirect(SELECTOR_IMPL, "doSelect", "(" + ACTION + "J)I"),
+            redirectVirtual(SELECTOR_IMPL, "doSelect", "(" + ACTION + "J)I"),
             preempt(
                 "processReadyEvents",
                 "(" + event + ")I",
@@ -145,19 +168,30 @@ final class Hooks {
     add("PollSelectorImpl", wakeup, "wakeup");
     add(
         "SelectionKeyImpl",
-        List.of(redirect(SELECTOR_IMPL, "setEventOps", "(" + KEY + ")V")),
+        List.of(redirectVirtual(SELECTOR_IMPL, "setEventOps", "(" + KEY + ")V")),
         "setEventOps");
     add(
         "java/nio/channels/spi/AbstractSelectionKey",
-        List.of(redirect(SELECTOR_IMPL, "cancel", "(" + KEY + ")V")),
+        List.of(redirectVirtual(SELECTOR_IMPL, "cancel", "(" + KEY + ")V")),
         "cancel");
   }
 
-  private void add(String name, List<Hook> hooks, String requiredMethods) {
+  /** It lies on the boot class path, and reports each blocking call to one consumer. */
+  private void blockHound() {
+    Hook report = redirectVirtual("java/util/function/Consumer", "accept", "(" + OBJECT + ")V");
+    add("reactor/blockhound/BlockHoundRuntime", List.of(report.to("reportBlockingCall")), "");
+  }
+
+  /** The required labels stand between spaces. */
+  private void add(String name, List<Hook> hooks, String requiredLabels) {
     String className = name.indexOf('/') < 0 ? CH + name : name;
     List<Hook> all = new ArrayList<>(byClass.getOrDefault(className, List.of()));
     all.addAll(hooks);
     byClass.put(className, all);
-    required.put(className, required.getOrDefault(className, "") + " " + requiredMethods);
+    for (String label : requiredLabels.split(" ", -1)) {
+      if (!label.isEmpty()) {
+        required.add(new Requirement(List.of(className), label));
+      }
+    }
   }
 }

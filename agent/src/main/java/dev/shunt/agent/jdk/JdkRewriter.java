@@ -1,5 +1,7 @@
 package dev.shunt.agent.jdk;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import jdk.internal.misc.Unsafe;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +20,14 @@ import org.jspecify.annotations.Nullable;
  * registered, since another agent's retransformation starts again from the original bytes.
  */
 public final class JdkRewriter implements ClassFileTransformer {
-  private static final String BRIDGE = "sun/nio/ch/ShuntBridge";
-
   private final Instrumentation instrumentation;
   private final Hooks hooks = new Hooks(Runtime.version().feature());
 
-  /** The labels of the hooks that matched, for each class seen so far. */
-  private final Map<String, List<String>> matched = new ConcurrentHashMap<>();
+  /** Of each class that has been rewritten. */
+  private final Map<String, ClassRewriter> rewritten = new ConcurrentHashMap<>();
+
+  private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
+  private boolean ranWithoutHooks;
 
   public JdkRewriter(Instrumentation instrumentation) {
     this.instrumentation = instrumentation;
@@ -47,26 +51,57 @@ public final class JdkRewriter implements ClassFileTransformer {
     }
   }
 
-  /** Loads the classes that are still unseen, and names a required hook that did not match. */
-  public @Nullable String findMissingHook() {
-    for (Map.Entry<String, String> entry : hooks.required.entrySet()) {
-      String className = entry.getKey();
-      for (String label : entry.getValue().split(" ", -1)) {
-        if (!label.isEmpty() && !matchedIn(className).contains(label)) {
-          return className + "." + label;
-        }
+  /**
+   * Loads the classes that are still unseen, and says how this JDK differs from what the hooks
+   * expect. Null if it does not. One thread at a time may call.
+   *
+   * @throws OutOfMemoryError if that cannot be told yet
+   */
+  public @Nullable String findMismatch() {
+    for (Hooks.Requirement requirement : hooks.required) {
+      boolean met = false;
+      for (String name : requirement.classes) {
+        ClassRewriter rewriter = load(name);
+        met |= rewriter != null && rewriter.matched.contains(requirement.label);
+      }
+      if (!met) {
+        return "this JDK does not match the hook "
+            + (requirement.classes.get(0) + "." + requirement.label);
+      }
+    }
+    for (String name : DescriptorAudit.CLASSES) {
+      String call =
+          DescriptorAudit.findUnknownCall(
+              name, requireNonNull(load(name)), requireNonNull(hooks.byClass.get(name)));
+      if (call != null) {
+        return "this JDK passes sockets from " + name + " to " + call + ", which has no hook";
       }
     }
     return null;
   }
 
-  private List<String> matchedIn(String className) {
-    try {
-      Class.forName(className.replace('/', '.'), false, null);
-    } catch (ClassNotFoundException | LinkageError absent) {
-      return List.of();
+  /** Whether {@link #findMismatch} had to rewrite a class that was already in use. */
+  public boolean ranWithoutHooks() {
+    return ranWithoutHooks;
+  }
+
+  /** Null if this JDK has no such class, or one that cannot be rewritten. */
+  private @Nullable ClassRewriter load(String name) {
+    Class<?> type = Class.forName(Object.class.getModule(), name.replace('/', '.'));
+    if (type != null && !rewritten.containsKey(name)) {
+      // The JVM keeps the original if the heap is full as the class loads.
+      try {
+        instrumentation.retransformClasses(type);
+      } catch (UnmodifiableClassException | LinkageError refused) {
+        rewritten.remove(name);
+        return null;
+      }
+      ranWithoutHooks |= !Unsafe.getUnsafe().shouldBeInitialized(type);
+      if (!rewritten.containsKey(name) && !unreadable.contains(name)) {
+        throw new OutOfMemoryError("no room to rewrite a class");
+      }
     }
-    return matched.getOrDefault(className, List.of());
+    return rewritten.get(name);
   }
 
   @Override
@@ -81,12 +116,17 @@ public final class JdkRewriter implements ClassFileTransformer {
     if (wanted == null) {
       return null;
     }
-    List<String> found = new ArrayList<>();
     try {
-      return ClassRewriter.rewrite(original, BRIDGE, wanted, found);
-    } finally {
-      // If that threw, the JVM keeps the original class, and nothing has matched.
-      matched.put(className, found);
+      if (module != Object.class.getModule()) {
+        Bridge.admit(module, instrumentation);
+      }
+      ClassRewriter rewriter = new ClassRewriter(original, Bridge.ENTRY, wanted);
+      byte[] bytes = rewriter.rewrite();
+      rewritten.put(className, rewriter);
+      return bytes;
+    } catch (RuntimeException newFormat) {
+      unreadable.add(className);
+      return null;
     }
   }
 }

@@ -9,9 +9,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hands over from the application's class loader to the agent's own. Whichever agent comes first
  * serves every later call, even one from another release's jar, so these signatures must stay.
+ *
+ * <p>The jar holds this class and its callers compiled for Java 8, as a JVM aborts if it cannot
+ * load an agent.
  */
 public final class Launcher {
+  private static final double JAVA_17_CLASS_FILES = 61;
+
   private static @Nullable Object agent;
+  private static boolean warnedOfOldJdk;
 
   private Launcher() {}
 
@@ -44,6 +50,15 @@ public final class Launcher {
       String agentClass,
       @Nullable String argument,
       Instrumentation instrumentation) {
+    if (Double.parseDouble(System.getProperty("java.class.version")) < JAVA_17_CLASS_FILES) {
+      if (!warnedOfOldJdk) {
+        warnedOfOldJdk = true;
+        System.err.println(
+            "shunt WARN Shunt needs JDK 17 or later, and this is "
+                + (System.getProperty("java.version") + "; staying on TCP"));
+      }
+      return;
+    }
     try {
       if (agent == null) {
         ProtectionDomain domain = entry.getProtectionDomain();

@@ -1,9 +1,9 @@
 package dev.shunt.agent.log;
 
 import dev.shunt.core.Log;
-import dev.shunt.core.Proc;
 import dev.shunt.core.Text;
 import dev.shunt.core.options.OptionException;
+import dev.shunt.core.options.ProcessName;
 import java.io.FileDescriptor;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
@@ -38,7 +38,7 @@ public final class AgentLog extends Log {
       return new FileOutputStream(FileDescriptor.err);
     }
     try {
-      return new FileOutputStream(logFile.replace("%p", Long.toString(Proc.pid())), true);
+      return new FileOutputStream(ProcessName.withPid(logFile), true);
     } catch (FileNotFoundException cannotOpen) {
       throw new OptionException("bad value for log-file: cannot write " + cannotOpen.getMessage());
     }

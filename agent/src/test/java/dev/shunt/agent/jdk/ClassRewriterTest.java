@@ -105,11 +105,23 @@ public class ClassRewriterTest {
         (IntFunction<?>)
             rewritten(
                 Hook.redirect("java/lang/Integer", "toHexString", "(I)Ljava/lang/String;"),
-                Hook.redirect("java/lang/String", "repeat", "(I)Ljava/lang/String;"),
-                Hook.redirect("java/lang/String", "repeat", "(J)Ljava/lang/String;"));
+                Hook.redirectVirtual("java/lang/String", "repeat", "(I)Ljava/lang/String;"),
+                Hook.redirectVirtual("java/lang/String", "repeat", "(J)Ljava/lang/String;"));
 
     assertThat(sample.apply(1)).isEqualTo("singular one0.25<static 60><virtual one1>");
     assertThat(matched).containsExactly("toHexString", "repeat");
+  }
+
+  @Test
+  void aStaticMethodIsNotTheVirtualOneOfThatName() throws Exception {
+    IntFunction<?> sample =
+        (IntFunction<?>)
+            rewritten(
+                Hook.redirectVirtual("java/lang/Integer", "toHexString", "(I)Ljava/lang/String;"),
+                Hook.redirect("java/lang/String", "repeat", "(I)Ljava/lang/String;"));
+
+    assertThat(sample.apply(1)).isEqualTo(new Sample().apply(1));
+    assertThat(matched).isEmpty();
   }
 
   @Test
@@ -128,9 +140,10 @@ public class ClassRewriterTest {
     String name = Sample.class.getName();
     byte[] bytes;
     try (InputStream in = Sample.class.getResourceAsStream("/" + internal(name) + ".class")) {
-      bytes =
-          ClassRewriter.rewrite(
-              in.readAllBytes(), internal(Calls.class.getName()), List.of(hooks), matched);
+      ClassRewriter rewriter =
+          new ClassRewriter(in.readAllBytes(), internal(Calls.class.getName()), List.of(hooks));
+      bytes = rewriter.rewrite();
+      matched.addAll(rewriter.matched);
     }
     return new ClassLoader(Sample.class.getClassLoader()) {
       final Class<?> defined = defineClass(name, bytes, 0, bytes.length);

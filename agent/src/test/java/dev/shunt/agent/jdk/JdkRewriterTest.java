@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.InputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JdkRewriterTest {
   private final JdkRewriter rewriter = new JdkRewriter(null);
@@ -14,23 +16,52 @@ class JdkRewriterTest {
   void everyHookMatchesThisJdk() throws IOException {
     transformAll();
 
-    assertThat(rewriter.findMissingHook()).isNull();
+    assertThat(rewriter.findMismatch()).isNull();
   }
 
   @Test
   void oneRenamedMethodIsFound() throws IOException {
     transformAll();
-    String name = "sun/nio/ch/SocketChannelImpl";
-    transform(
-        name,
-        new String(bytesOf(name), ISO_8859_1).replace("sendOOB", "sendOob").getBytes(ISO_8859_1));
+    rename("SocketChannelImpl", "sendOOB", "sendOob");
 
-    assertThat(rewriter.findMissingHook()).isEqualTo(name + ".sendOOB");
+    assertThat(rewriter.findMismatch()).endsWith("hook sun/nio/ch/SocketChannelImpl.sendOOB");
+  }
+
+  /** Each leaves every required hook in place. */
+  @ParameterizedTest
+  @CsvSource({
+    "NioSocketImpl, localAddress, receiveBytes",
+    "SocketChannelImpl, fdVal, drain",
+    "SocketDispatcher, readv0, recvm0"
+  })
+  void anUnknownCallOnTheDescriptorIsFound(String type, String known, String unknown)
+      throws IOException {
+    transformAll();
+    rename(type, known, unknown);
+
+    assertThat(rewriter.findMismatch()).contains(type, "." + unknown + ", which has no hook");
+  }
+
+  @Test
+  void aClassFileOfANewFormatIsLeftAlone() throws IOException {
+    String name = "sun/nio/ch/SelectorImpl";
+    byte[] bytes = bytesOf(name);
+    bytes[10] = 99;
+
+    assertThat(rewriter.transform(Object.class.getModule(), null, name, null, null, bytes))
+        .isNull();
+  }
+
+  private void rename(String type, String from, String to) throws IOException {
+    String name = "sun/nio/ch/" + type;
+    transform(name, new String(bytesOf(name), ISO_8859_1).replace(from, to).getBytes(ISO_8859_1));
   }
 
   private void transformAll() throws IOException {
     for (String name : new Hooks(Runtime.version().feature()).byClass.keySet()) {
-      transform(name, bytesOf(name));
+      if (Class.forName(Object.class.getModule(), name.replace('/', '.')) != null) {
+        transform(name, bytesOf(name));
+      }
     }
   }
 

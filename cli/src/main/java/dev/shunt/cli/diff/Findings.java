@@ -89,7 +89,7 @@ final class Findings {
           && first.link().wasAbandoned(direction)
           && second.link().wasAbandoned(direction)) {
         notes.add(
-            flow.socket.process().name()
+            flow.socket.process().label()
                 + " left bytes unread in both runs; how many is not compared");
         continue;
       }
@@ -132,7 +132,7 @@ final class Findings {
               + " number "
               + (index + 1)
               + " of "
-              + first.socket.process().name()
+              + first.socket.process().label()
               + " has another shape";
       add(
           new Difference(
@@ -208,17 +208,17 @@ final class Findings {
   private static String subject(Flow flow) {
     TracedSocket peer = flow.socket.otherEnd();
     return "what "
-        + flow.socket.process().name()
+        + flow.socket.process().label()
         + (flow.isSent ? " sent to " : " received from ")
-        + (peer == null ? flow.socket.peer() : peer.process().name());
+        + (peer == null ? flow.socket.peer() : peer.process().label());
   }
 
   static String route(TracedConnection connection) {
     TracedSocket client = connection.client();
     TracedSocket server = connection.server();
     return "from "
-        + (client == null ? "an untraced client" : client.process().name())
+        + (client == null ? "an untraced client" : client.process().label())
         + " to "
-        + (server == null ? "an untraced server" : server.process().name());
+        + (server == null ? "an untraced server" : server.process().label());
   }
 }

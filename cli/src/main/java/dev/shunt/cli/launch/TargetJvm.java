@@ -1,15 +1,12 @@
 package dev.shunt.cli.launch;
 
 import dev.shunt.cli.io.Trouble;
+import dev.shunt.core.OpenFiles;
 import dev.shunt.core.Proc;
 import dev.shunt.core.format.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A running JVM, as {@code /proc} shows it. */
@@ -43,28 +40,16 @@ final class TargetJvm {
   }
 
   /** The trace that it has open, if any. */
-  @Nullable Path traceFile() throws IOException {
-    try (Stream<Path> descriptors = Files.list(proc.resolve("fd"))) {
-      for (Path descriptor : descriptors.toList()) {
-        try {
-          Path file = Files.readSymbolicLink(descriptor);
-          if (file.toString().endsWith(Layout.SUFFIX)) {
-            return file;
-          }
-        } catch (NoSuchFileException closedMeanwhile) {
-          // Then it is not the trace.
-        }
-      }
-    }
-    return null;
+  @Nullable Path traceFile() {
+    return OpenFiles.of(Long.toString(pid)).values().stream()
+        .filter(name -> name.endsWith(Layout.SUFFIX))
+        .findFirst()
+        .map(Path::of)
+        .orElse(null);
   }
 
   private String status(String field) throws IOException {
-    Matcher line = Pattern.compile("(?m)^" + field + ":\\s*(\\S+)").matcher(read("status"));
-    if (!line.find()) {
-      throw new Trouble("cannot read the status of process " + pid);
-    }
-    return line.group(1);
+    return Proc.field(read("status"), field);
   }
 
   private String read(String file) throws IOException {

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -33,11 +34,16 @@ public final class Trace {
     this.processes =
         found.stream().sorted(Comparator.comparingLong(TracedProcess::startTime)).toList();
     this.connections = Joiner.join(processes);
-    Map<String, Long> namesakes =
-        found.stream().collect(Collectors.groupingBy(TracedProcess::name, Collectors.counting()));
-    for (TracedProcess process : found) {
-      if (namesakes.getOrDefault(process.name(), 0L) > 1) {
-        process.label = process.name() + "/" + process.pid();
+    tellNamesakesApart((process, turn) -> "/" + process.pid());
+    // In containers, every process may be pid 1.
+    tellNamesakesApart((process, turn) -> "#" + turn);
+  }
+
+  private void tellNamesakesApart(BiFunction<TracedProcess, Integer, String> suffix) {
+    for (List<TracedProcess> namesakes :
+        processes.stream().collect(Collectors.groupingBy(TracedProcess::label)).values()) {
+      for (int i = 0; namesakes.size() > 1 && i < namesakes.size(); i++) {
+        namesakes.get(i).label += suffix.apply(namesakes.get(i), i + 1);
       }
     }
   }

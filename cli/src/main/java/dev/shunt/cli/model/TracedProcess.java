@@ -1,5 +1,6 @@
 package dev.shunt.cli.model;
 
+import dev.shunt.core.OpenFiles;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceException;
@@ -81,7 +82,7 @@ public final class TracedProcess {
     return property("name");
   }
 
-  /** The name, with the pid if another process of the trace has the same one. */
+  /** The name, with the pid if another process of the trace has the same one. It is unique. */
   public String label() {
     return label;
   }
@@ -163,16 +164,23 @@ public final class TracedProcess {
     }
   }
 
-  private static Ending endingOf(TraceReader reader) {
+  private Ending endingOf(TraceReader reader) throws IOException {
     if (reader.isTruncated()) {
       return Ending.TRUNCATED;
     }
     Layout.Status status = reader.status();
     return switch (status) {
-      case RECORDING -> reader.isBeingWritten() ? Ending.RUNNING : Ending.KILLED;
+      case RECORDING ->
+          reader.isBeingWritten() || isOpenInItsProcess() ? Ending.RUNNING : Ending.KILLED;
       case EXITED -> Ending.EXITED;
       case LIMIT_REACHED -> Ending.LIMIT_REACHED;
       case WRITE_FAILED -> Ending.WRITE_FAILED;
     };
+  }
+
+  /** An agent locks its file only at the first call that it records. */
+  private boolean isOpenInItsProcess() throws IOException {
+    return sockets.isEmpty()
+        && OpenFiles.of(Long.toString(pid())).containsValue(file.toRealPath().toString());
   }
 }

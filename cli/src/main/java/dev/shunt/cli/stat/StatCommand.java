@@ -4,7 +4,9 @@ import com.google.gson.stream.JsonWriter;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Trouble;
+import dev.shunt.core.options.HomePath;
 import dev.shunt.core.shm.status.AgentStatus;
+import dev.shunt.core.shm.status.StatusReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,14 +45,15 @@ public final class StatCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    shmDir = HomePath.expand(shmDir, System.getenv());
     if (!Files.isDirectory(Path.of(shmDir))) {
       throw new Trouble("shm-dir " + shmDir + " is not a directory");
     }
-    List<AgentStatus> earlier = AgentStatus.readAll(shmDir);
+    List<AgentStatus> earlier = StatusReader.readAll(shmDir);
     long earlierTime = System.nanoTime();
     for (long pause = FIRST_SAMPLE_MILLIS; ; pause = WATCH_MILLIS) {
       Thread.sleep(pause);
-      List<AgentStatus> now = AgentStatus.readAll(shmDir);
+      List<AgentStatus> now = StatusReader.readAll(shmDir);
       long time = System.nanoTime();
       print(new Survey(earlier, now, (time - earlierTime) / 1e9));
       if (!watch) {
@@ -90,6 +93,7 @@ public final class StatCommand implements Callable<Integer> {
     AgentStatus.Link link = row.link();
     out.beginObject().name("local").value(link.local()).name("peer").value(link.peer());
     out.name("peerProcess").value(row.peerAgent() == null ? null : row.peerAgent().name());
+    out.name("peerPid").value(row.peerAgent() == null ? null : row.peerAgent().pid());
     out.name("path").value(row.why() == null ? "ring" : "tcp");
     out.name("reason").value(row.why() == null ? null : row.why().code());
     out.name("remedy").value(row.why() == null ? null : row.why().remedy());

@@ -46,7 +46,7 @@ final class StatText {
                     "local", "peer", "peer process", "ring", "ring/s", "tcp", "tcp/s", "path")));
       }
       for (Row row : rows) {
-        terminal.line(line(terminal, row));
+        terminal.line(line(terminal, survey, row));
         if (row.why() != null) {
           reasons.add(row.why());
         }
@@ -58,11 +58,11 @@ final class StatText {
     }
   }
 
-  private static String line(Terminal terminal, Row row) {
+  private static String line(Terminal terminal, Survey survey, Row row) {
     return ROW.formatted(
         Escape.text(row.link().local()),
         Escape.text(row.link().peer()),
-        row.peerAgent() == null ? "-" : Escape.text(row.peerAgent().name()),
+        row.peerAgent() == null ? "-" : Escape.text(survey.labelOf(row.peerAgent())),
         size((double) row.link().ringBytes()),
         size(row.ringRate()),
         size((double) row.link().tcpBytes()),

@@ -59,6 +59,12 @@ final class Survey {
         .toList();
   }
 
+  /** The name, with the pid if another agent has the same one. */
+  String labelOf(AgentStatus agent) {
+    boolean shared = agents.stream().filter(other -> other.name().equals(agent.name())).count() > 1;
+    return agent.name() + (shared ? "/" + agent.pid() : "");
+  }
+
   private Row row(AgentStatus agent, Link link) {
     Link old = before.get(new Identity(agent.id(), link.number()));
     long ring = link.ringBytes() - (old == null ? 0 : old.ringBytes());

@@ -37,10 +37,9 @@ final class Eligibility {
   /** Returns false if that cannot be told yet. */
   boolean examine() throws IOException {
     if (!asked) {
-      asked = true;
       firstAsked = System.nanoTime();
-      TcpReason plain = plainObstacle();
-      obstacle = plain == null && !host.supportsRing() ? TcpReason.UNSUPPORTED_JVM : plain;
+      obstacle = firstObstacle();
+      asked = true;
     }
     if (obstacle == null) {
       if (!translation.catchUpWith(firstAsked)) {
@@ -54,5 +53,16 @@ final class Eligibility {
   /** What {@link #examine} found; null if it may. */
   @Nullable TcpReason obstacle() {
     return obstacle;
+  }
+
+  private @Nullable TcpReason firstObstacle() {
+    TcpReason plain = plainObstacle();
+    if (plain != null) {
+      return plain;
+    }
+    if (!host.supportsRing()) {
+      return TcpReason.UNSUPPORTED_JVM;
+    }
+    return socket.mayHaveMissedCalls() ? TcpReason.HEAP_FULL : null;
   }
 }

@@ -20,9 +20,8 @@ public final class Folder {
   private final int userId;
 
   public Folder(String shmDir) throws IOException {
-    String status = Proc.read("/proc/self/status");
-    String realEffectiveSaved = status.substring(status.indexOf("\nUid:"));
-    this.userId = Integer.parseUnsignedInt(realEffectiveSaved.split("\t", -1)[2]);
+    String realEffectiveSaved = Proc.field(Proc.read("/proc/self/status"), "Uid");
+    this.userId = Integer.parseUnsignedInt(realEffectiveSaved.split("\t", -1)[1]);
     this.path = Path.of(shmDir, "shunt-" + Integer.toUnsignedString(userId));
   }
 

@@ -54,6 +54,11 @@ final class Handshake {
     return segment != null;
   }
 
+  /** Whether this end has offered, and nobody has answered. */
+  boolean isIgnored() {
+    return segment != null && segment.isOfferer() && segment.peerAnswer() == Segment.SILENCE;
+  }
+
   /** Joins the peer's offer, or else makes one. */
   Result meet(boolean bulk) throws IOException {
     Path path = place.pathOf(socket);
@@ -62,11 +67,14 @@ final class Handshake {
     }
   }
 
-  /** For an end that has no room: claims any offer, so that {@link #refuse} can say so. */
-  Result look() throws IOException {
+  /**
+   * Claims any offer, and makes none. An end that may not accept does so only so that {@link
+   * #refuse} can say why.
+   */
+  Result look(boolean mayAccept) throws IOException {
     Path path = place.pathOf(socket);
     try (RandomAccessFile file = place.openOffer(path)) {
-      return file == null ? Result.TRY_AGAIN : join(path, file, false);
+      return file == null ? Result.TRY_AGAIN : join(path, file, mayAccept);
     }
   }
 

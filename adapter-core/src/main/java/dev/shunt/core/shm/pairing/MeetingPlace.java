@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class MeetingPlace {
   private static final String OFFER_PREFIX = "offer-";
   private static final String DRAFT_PREFIX = "draft-";
+  private static final String ANY_BOOT = "00000000";
+  private static final String FULL_HEAP =
+      "the heap was full while a connection paired; that one stays on TCP";
 
   /** An offer of this process. Its name may come to stand for a successor's. */
   static final class Posting {
@@ -47,6 +50,7 @@ public final class MeetingPlace {
   private String network = "";
   private long pid;
   private boolean left;
+  private volatile boolean warnedOfHeap;
 
   public MeetingPlace(Host host) {
     this.host = host;
@@ -57,6 +61,9 @@ public final class MeetingPlace {
   /** Names the file at which the two ends of this connection meet. */
   synchronized Path pathOf(TcpSocket socket) throws IOException {
     Path entered = enter();
+    if (network.isEmpty()) {
+      network = networkName(entered);
+    }
     return entered.resolve(OFFER_PREFIX + network + "-" + Endpoints.name(socket));
   }
 
@@ -76,8 +83,7 @@ public final class MeetingPlace {
     if (folder == null) {
       // First, since its error names the cause if there is no descriptor to read /proc with.
       Folder found = new Folder(host.options().shmDir);
-      network = networkName();
-      pid = Proc.pidFromStatus();
+      pid = Proc.pid();
       presence = new Presence(found.path);
       folder = found;
     }
@@ -153,6 +159,14 @@ public final class MeetingPlace {
     return presence().isAlive(processId);
   }
 
+  /** It allocates nothing itself. */
+  void noteFullHeap() {
+    if (!warnedOfHeap) {
+      warnedOfHeap = true;
+      host.log().log(Log.Level.WARN, FULL_HEAP);
+    }
+  }
+
   /** Stops making offers, as the JVM is exiting. */
   public synchronized void leave() {
     left = true;
@@ -221,8 +235,10 @@ public final class MeetingPlace {
   }
 
   /** Endpoints are unique only within one network namespace of one running kernel. */
-  private static String networkName() throws IOException {
-    String boot = Proc.bootId();
+  private static String networkName(Path folder) throws IOException {
+    // Only one kernel can see a tmpfs. Two sandboxes may share any other kind of folder.
+    boolean onlyThisSandbox = Proc.isGvisor() && Files.getFileStore(folder).type().equals("tmpfs");
+    String boot = onlyThisSandbox ? ANY_BOOT : Proc.bootId();
     String namespace = Proc.networkNamespace();
     if (boot.isEmpty() || namespace.isEmpty()) {
       throw new IOException("/proc does not name the network namespace");

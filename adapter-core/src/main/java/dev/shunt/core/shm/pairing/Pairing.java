@@ -32,6 +32,12 @@ public final class Pairing {
   private static final int SECOND_LOOK = 4;
   private static final int LAST_LOOK = 64;
 
+  /** An offer is withdrawn after so long. A peer that gets busy later makes its own. */
+  private static final long OFFER_NANOS = 10_000_000_000L;
+
+  /** How often an end then looks for that. */
+  private static final long LOOK_NANOS = 1_000_000_000;
+
   private final Host host;
   private final MeetingPlace place;
   private final TcpSocket socket;
@@ -48,6 +54,12 @@ public final class Pairing {
 
   /** Read without the monitor too, where an old value does no harm. */
   private long steps;
+
+  /** Whether an offer of this end has expired. Until {@link #nextMove}, calls then cost nothing. */
+  private volatile boolean onlyLooks;
+
+  /** When the offer expires, or the next look is due. */
+  private volatile long nextMove;
 
   private int attempts;
   private int stepsWithoutRoom;
@@ -73,13 +85,13 @@ public final class Pairing {
 
   /** Called before a read or write, until there is a ring. */
   public void advance() {
-    if (settled) {
+    if (settled || (onlyLooks && host.nanoTime() - nextMove < 0)) {
       return;
     }
     meter.observe(
         socket.sent.calls() + socket.received.calls(),
         socket.sent.callBytes() + socket.received.callBytes());
-    if (meter.isBusy()) {
+    if (meter.isBusy() && host.hasHeapToSpare()) {
       step();
     }
   }
@@ -88,6 +100,9 @@ public final class Pairing {
   public long callsToSpare() {
     if (settled) {
       return reason == null ? 0 : Integer.MAX_VALUE;
+    }
+    if (onlyLooks) {
+      return MAX_CALLS_PER_STEP;
     }
     if (host.options().pair == Options.Pair.ALWAYS) {
       return 0;
@@ -133,17 +148,39 @@ public final class Pairing {
   }
 
   private synchronized void step() {
+    try {
+      move();
+    } catch (OutOfMemoryError | NoClassDefFoundError shortage) {
+      // The move may be half done, so what it has mapped stays until the connection closes.
+      settled = true;
+      if (reason != null) {
+        reason = TcpReason.HEAP_FULL;
+        listener.showReason(reason);
+        place.noteFullHeap();
+      }
+    }
+  }
+
+  private void move() {
     steps++;
     try {
       if (!settled && !handshake().holdsSegment()) {
         if (reason == TcpReason.NO_ROOM) {
           lookAgainIfDue();
+        } else if (onlyLooks) {
+          nextMove = host.nanoTime() + LOOK_NANOS;
+          follow(handshake().look(true));
         } else {
           meet();
         }
       }
       if (!settled) {
         follow(handshake().takeAnswer(duplex));
+      }
+      if (!settled && handshake().isIgnored() && host.nanoTime() - nextMove >= 0) {
+        handshake().abandon();
+        onlyLooks = true;
+        note("withdrew its offer");
       }
     } catch (IOException | RuntimeException trouble) {
       host.log()
@@ -175,7 +212,7 @@ public final class Pairing {
 
   private void lookAgainIfDue() throws IOException {
     if (++stepsWithoutRoom == SECOND_LOOK || stepsWithoutRoom == LAST_LOOK) {
-      follow(handshake().look());
+      follow(handshake().look(false));
       settled |= stepsWithoutRoom == LAST_LOOK;
     }
   }
@@ -183,8 +220,15 @@ public final class Pairing {
   private void follow(Handshake.Result result) {
     switch (result) {
       case TRY_AGAIN, UNANSWERED -> {}
-      case OFFERED -> note("offered");
-      case JOINED -> note("joined");
+      case OFFERED -> {
+        nextMove = host.nanoTime() + OFFER_NANOS;
+        note("offered");
+      }
+      case JOINED -> {
+        onlyLooks = false;
+        steps = 1;
+        note("joined");
+      }
       case PAIRED -> {
         reason = null;
         settled = true;

@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Notices where NAT is at work within this host. There two sockets with mirrored endpoints need not
@@ -32,11 +33,14 @@ final class PortTranslation {
   private final String proc;
   private final boolean patient;
 
-  /** Each as {@code ADDRESS:PORT PEER_ADDRESS}, in the table's notation. */
-  private Set<String> unmirrored = Set.of();
+  /** Held by the one thread that reads the table. The others' calls go on, and ask again later. */
+  private final AtomicBoolean reading = new AtomicBoolean();
 
-  private long lastRead = System.nanoTime();
-  private long nextRead = lastRead;
+  /** Each as {@code ADDRESS:PORT PEER_ADDRESS}, in the table's notation. */
+  private volatile Set<String> unmirrored = Set.of();
+
+  private volatile long lastRead = System.nanoTime();
+  private volatile long nextRead = lastRead;
 
   PortTranslation(String proc, boolean patient) {
     this.proc = proc;
@@ -45,9 +49,9 @@ final class PortTranslation {
 
   /**
    * Makes sure that the table is newer than a connection made by {@code connectedBy}. Returns false
-   * if it is too soon to read it again.
+   * if it is too soon to read it again, or another thread is doing so.
    */
-  synchronized boolean catchUpWith(long connectedBy) throws IOException {
+  boolean catchUpWith(long connectedBy) throws IOException {
     if (lastRead - connectedBy > 0) {
       return true;
     }
@@ -59,18 +63,26 @@ final class PortTranslation {
       unmirrored = Set.of();
       return true;
     }
-    unmirrored = findUnmirrored();
-    if (!unmirrored.isEmpty()) {
-      // The table changes while it is read, so one look may miss a socket's mirror.
-      unmirrored.retainAll(findUnmirrored());
+    if (!reading.compareAndSet(false, true)) {
+      return false;
     }
-    lastRead = now;
-    nextRead = now + TIME_PART * (System.nanoTime() - now);
-    return true;
+    try {
+      Set<String> found = findUnmirrored();
+      if (!found.isEmpty()) {
+        // The table changes while it is read, so one look may miss a socket's mirror.
+        found.retainAll(findUnmirrored());
+      }
+      unmirrored = found;
+      lastRead = now;
+      nextRead = now + TIME_PART * (System.nanoTime() - now);
+      return true;
+    } finally {
+      reading.set(false);
+    }
   }
 
   /** Valid once the table has caught up with the socket. */
-  synchronized boolean mayAffect(TcpSocket socket) {
+  boolean mayAffect(TcpSocket socket) {
     for (String sockets : unmirrored) {
       if (sockets.startsWith(prefix(socket.local(), socket.peer()))
           || sockets.startsWith(prefix(socket.peer(), socket.local()))) {

@@ -23,7 +23,8 @@ public enum TcpReason {
   CLOSED("it ended while pairing", "none"),
   AMBIGUOUS_ADDRESS(
       "its endpoints may also name another connection, through NAT or a link-local address",
-      "connect over loopback, to a port that no redirect leads to");
+      "connect over loopback, to a port that no redirect leads to"),
+  HEAP_FULL("the JVM's heap was full when it needed some", "none: new connections pair again");
 
   public final String sentence;
   public final String remedy;

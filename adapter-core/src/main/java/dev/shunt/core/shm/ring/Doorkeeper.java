@@ -233,7 +233,7 @@ public final class Doorkeeper {
 
   @Nullable Watch watchOf(SelectionKey key) {
     for (Watch watch : watches) {
-      if (watch.key == key) {
+      if (watch.get() == key) {
         return watch;
       }
     }
@@ -256,7 +256,7 @@ public final class Doorkeeper {
     Watch[] kept = new Watch[watches.length + 1];
     int count = 0;
     for (Watch watch : watches) {
-      if (watch.key.isValid()) {
+      if (watch.isValid()) {
         kept[count++] = watch;
       }
     }

@@ -10,6 +10,7 @@ import dev.shunt.core.options.Options;
 import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.shm.waiting.WaitPolicy;
 import java.io.IOException;
+import java.nio.channels.SelectionKey;
 
 /**
  * One selector's view of the rings: it spins over their gates, polls the kernel between, and shuts
@@ -64,7 +65,7 @@ public final class GateSelector {
   /** Any thread may call. */
   void keyChanged(Watch watch, boolean hasRing) {
     // The kernel may hold events for a new interest, and its poll deregisters cancelled keys.
-    if (Selection.interestsOf(watch.key) != 0) {
+    if (watch.interests() != 0) {
       pollKernelNext();
     }
     if (hasRing) {
@@ -252,17 +253,18 @@ public final class GateSelector {
   private void addRingReadiness(long now) {
     for (int i = 0; i < listed.size(); i++) {
       Watch watch = listed.get(i);
+      SelectionKey key = watch.get();
       Ring ring = watch.wantsInput() ? watch.door.ring() : null;
       int input = ring == null ? Doorkeeper.KERNEL_ONLY : watch.door.input(ring);
       if (input == Doorkeeper.TCP_DUE) {
         kernelPollDue = true;
-      } else if (input == Doorkeeper.IN_RING) {
+      } else if (input == Doorkeeper.IN_RING && key != null) {
         foundInRing = true;
         watch.noteActivity(now);
-        if (watch.readyIndex < ready.size() && ready.key(watch.readyIndex) == watch.key) {
+        if (watch.readyIndex < ready.size() && ready.key(watch.readyIndex) == key) {
           ready.addEvents(watch.readyIndex, POLL_IN);
         } else {
-          ready.add(watch.key, watch.socket, POLL_IN);
+          ready.add(key, watch.socket, POLL_IN);
         }
       }
     }

@@ -116,7 +116,7 @@ public final class Outbound {
     }
     long done = 0;
     try {
-      while (done < length) {
+      while (done < length && (done == 0 || patienceNanos(from) > 0)) {
         int piece = (int) Math.min(length - done, Math.min(MAX_PUBLISHED, ring.capacity));
         if (writeRing(ring, from, offset + done, piece)) {
           done += piece;
@@ -187,7 +187,7 @@ public final class Outbound {
     if (expected == NOT_OPEN && Gate.state(checkedGate(ring)) != Gate.INVITED) {
       return false;
     }
-    if (tail + length > roomEnd && !awaitRoom(ring, length)) {
+    if (tail + length > roomEnd && !awaitRoom(ring, length, from)) {
       openGate = NOT_OPEN;
       seal(ring);
       return false;
@@ -221,15 +221,15 @@ public final class Outbound {
     return ring.compareAndSetGate(gate, published);
   }
 
-  private boolean awaitRoom(Ring ring, int length) throws IOException {
+  private boolean awaitRoom(Ring ring, int length, Buffers call) throws IOException {
     if (room(ring) >= length) {
       return true;
     }
     Spinner spinner = Objects.requireNonNull(this.spinner);
     spinner.credit(writesSinceWait);
     writesSinceWait = 0;
-    // However long spin is: the kernel would take these bytes without the reader's help.
-    if (!spinner.begin(UNREAD_NANOS, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
+    long patience = patienceNanos(call);
+    if (patience <= 0 || !spinner.begin(patience, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
       return false;
     }
     int wanted = Math.max(length, Math.min(ROOM_WORTH_WAITING_FOR, ring.capacity / 2));
@@ -244,6 +244,14 @@ public final class Outbound {
     spinner.end(room(ring) >= wanted);
     backlogBytes = 0;
     return room(ring) >= length;
+  }
+
+  /**
+   * The most that a write may still wait, however long spin is: the kernel would take its bytes
+   * without the reader's help. A non-blocking one has that much for the whole call.
+   */
+  private long patienceNanos(Buffers call) {
+    return UNREAD_NANOS - (socket.isBlocking() ? 0 : call.elapsedNanos());
   }
 
   private int room(Ring ring) throws IOException {

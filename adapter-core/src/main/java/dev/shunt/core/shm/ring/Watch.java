@@ -2,11 +2,14 @@ package dev.shunt.core.shm.ring;
 
 import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
+import java.lang.ref.WeakReference;
 import java.nio.channels.SelectionKey;
 
-/** One selector's registration of one connection. */
-final class Watch {
-  final SelectionKey key;
+/**
+ * One selector's registration of one connection. A key leads to the application's objects, so only
+ * the selector keeps it alive.
+ */
+final class Watch extends WeakReference<SelectionKey> {
   final GateSelector selector;
   final TcpSocket socket;
   final Doorkeeper door;
@@ -23,7 +26,7 @@ final class Watch {
   int readyIndex;
 
   Watch(SelectionKey key, GateSelector selector, TcpSocket socket, Doorkeeper door) {
-    this.key = key;
+    super(key);
     this.selector = selector;
     this.socket = socket;
     this.door = door;
@@ -40,7 +43,18 @@ final class Watch {
    * after that very thread has deregistered its key.
    */
   boolean wantsInput() {
-    int interests = Selection.interestsOf(key);
+    int interests = interests();
     return interests != Selection.CANCELLED && (interests & SelectionKey.OP_READ) != 0;
+  }
+
+  /** The key's {@code OP_*} bits, or {@link Selection#CANCELLED}. */
+  int interests() {
+    SelectionKey key = get();
+    return key == null ? Selection.CANCELLED : Selection.interestsOf(key);
+  }
+
+  boolean isValid() {
+    SelectionKey key = get();
+    return key != null && key.isValid();
   }
 }

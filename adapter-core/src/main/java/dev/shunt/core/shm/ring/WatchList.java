@@ -31,15 +31,15 @@ final class WatchList {
   synchronized void add(Watch watch) {
     if (!watch.listed) {
       selection.endPass();
-      watch.listed = true;
       arrivals.add(watch);
+      watch.listed = true;
       hasArrivals = true;
     }
   }
 
   /** Called under the doorkeeper's monitor, before inviting. */
   synchronized boolean addUnlessSleptOn(Watch watch) {
-    if (!watch.key.isValid()) {
+    if (!watch.isValid()) {
       return true;
     }
     if (asleep && watch.sleptOn) {

@@ -37,8 +37,6 @@ public final class ConnectionStatus implements Pairing.Listener {
     Slot listed = slot;
     if (listed != null) {
       slot = null;
-      socket.sent.showAt(0, 0);
-      socket.received.showAt(0, 0);
       board.unlist(listed);
     }
   }

@@ -7,7 +7,6 @@ import dev.shunt.core.Host;
 import dev.shunt.core.Log;
 import dev.shunt.core.Memory;
 import dev.shunt.core.Proc;
-import dev.shunt.core.Tally;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Text;
 import dev.shunt.core.shm.pairing.MeetingPlace;
@@ -18,25 +17,32 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes this process's connections for {@code shunt stat}, in a mapped file. Each call stores
  * one counter there, so there is no thread and no system call. Nothing is ever unmapped, so a late
- * store is harmless. Trouble, such as a full or emptied {@code shm-dir}, costs only the listing of
- * the connections that are open by then.
+ * store is harmless. Trouble, such as a full {@code shm-dir} or heap, costs only the listing of the
+ * connections that open meanwhile.
  */
 @SuppressWarnings("EnumOrdinal") // The layout fixes the order.
 public final class StatusBoard {
-  /** The room for one connection in one file. */
+  /** One connection's entry. It moves if the file is replaced. Under the board's monitor. */
   static final class Slot {
-    private final long address;
-    private final @Nullable RandomAccessFile file;
+    private final TcpSocket socket;
+    private final long number;
+    private @Nullable TcpReason reason;
 
-    private Slot(long address, @Nullable RandomAccessFile file) {
-      this.address = address;
-      this.file = file;
+    /** 0 while it has no room. */
+    private long address;
+
+    private Slot(TcpSocket socket, long number, TcpReason reason) {
+      this.socket = socket;
+      this.number = number;
+      this.reason = reason;
     }
   }
 
@@ -52,7 +58,8 @@ public final class StatusBoard {
   private final Host host;
   private final Memory memory;
   private final MeetingPlace place;
-  private final Deque<Slot> freeSlots = new ArrayDeque<>();
+  private final Deque<Long> freeAddresses = new ArrayDeque<>();
+  private final Set<Slot> listed = new HashSet<>();
   private final EndpointsText endpoints = new EndpointsText();
 
   /** A mapping lasts only while it is reachable. */
@@ -60,7 +67,7 @@ public final class StatusBoard {
 
   private @Nullable RandomAccessFile file;
   private boolean failed;
-  private long nextCheck = System.nanoTime();
+  private long nextCheck;
   private long header;
   private long size;
   private boolean nativeTransport;
@@ -70,49 +77,57 @@ public final class StatusBoard {
     this.host = host;
     this.memory = host.memory();
     this.place = place;
+    this.nextCheck = host.nanoTime();
   }
 
-  /** Returns the connection's slot, or null if it cannot be listed. */
-  synchronized @Nullable Slot list(TcpSocket socket, TcpReason reason) {
-    if (!open() || (freeSlots.isEmpty() && !grow())) {
-      return null;
+  synchronized Slot list(TcpSocket socket, TcpReason reason) {
+    Slot slot = new Slot(socket, ++lastNumber, reason);
+    if (open()) {
+      place(slot);
     }
-    Slot slot = freeSlots.pop();
-    show(socket.sent, slot.address + StatusLayout.SENT_TCP, slot.address + StatusLayout.SENT_RING);
-    show(
-        socket.received,
-        slot.address + StatusLayout.RECEIVED_TCP,
-        slot.address + StatusLayout.RECEIVED_RING);
-    showReason(slot, reason);
-    int length = endpoints.spell(socket.local(), socket.peer());
-    putText(slot.address + StatusLayout.ENDPOINTS, endpoints.bytes, length);
-    memory.putLongRelease(slot.address + StatusLayout.NUMBER, ++lastNumber);
+    listed.add(slot);
     return slot;
   }
 
-  /** Called once for each slot that was listed. */
+  /** Called once for each slot. */
   synchronized void unlist(Slot slot) {
-    if (slot.file == file) {
+    listed.remove(slot);
+    slot.socket.sent.showAt(0, 0);
+    slot.socket.received.showAt(0, 0);
+    if (slot.address != 0) {
       memory.putLongRelease(slot.address + StatusLayout.NUMBER, 0);
-      freeSlots.push(slot);
+      freeAddresses.push(slot.address);
+      slot.address = 0;
     }
   }
 
   /** A null reason means paired. */
-  void showReason(Slot slot, @Nullable TcpReason reason) {
-    memory.putLong(slot.address + StatusLayout.REASON, reason == null ? 0 : 1 + reason.ordinal());
+  synchronized void showReason(Slot slot, @Nullable TcpReason reason) {
+    slot.reason = reason;
+    if (slot.address != 0) {
+      memory.putLong(slot.address + StatusLayout.REASON, reason == null ? 0 : 1 + reason.ordinal());
+    }
   }
 
-  private void show(Tally tally, long tcpAddress, long ringAddress) {
-    memory.putLong(tcpAddress, 0);
-    memory.putLong(ringAddress, 0);
-    tally.showAt(tcpAddress, ringAddress);
+  private void place(Slot slot) {
+    if (freeAddresses.isEmpty() && !grow()) {
+      return;
+    }
+    long at = freeAddresses.pop();
+    TcpSocket socket = slot.socket;
+    slot.address = at;
+    socket.sent.showAt(at + StatusLayout.SENT_TCP, at + StatusLayout.SENT_RING);
+    socket.received.showAt(at + StatusLayout.RECEIVED_TCP, at + StatusLayout.RECEIVED_RING);
+    showReason(slot, slot.reason);
+    int length = endpoints.spell(socket.local(), socket.peer());
+    putText(at + StatusLayout.ENDPOINTS, endpoints.bytes, length);
+    memory.putLongRelease(at + StatusLayout.NUMBER, slot.number);
   }
 
   /** Lists the process, even though it has no connection. Returns whether that worked. */
   public synchronized boolean open() {
-    long now = System.nanoTime();
-    if (now - nextCheck >= 0) {
+    long now = host.nanoTime();
+    if (now - nextCheck >= 0 && host.hasHeapToSpare()) {
       nextCheck = now + CHECK_NANOS;
       followFile();
     }
@@ -126,7 +141,7 @@ public final class StatusBoard {
     }
   }
 
-  /** Starts afresh if the file has been deleted. */
+  /** Moves to a new file if the old one has been deleted. */
   private void followFile() {
     try {
       RandomAccessFile present = place.presenceFile();
@@ -134,9 +149,15 @@ public final class StatusBoard {
       if (present != file) {
         file = present;
         size = 0;
-        freeSlots.clear();
+        freeAddresses.clear();
+        for (Slot slot : listed) {
+          slot.address = 0;
+        }
+        for (Slot slot : listed) {
+          place(slot);
+        }
       }
-    } catch (IOException | RuntimeException trouble) {
+    } catch (IOException | RuntimeException | OutOfMemoryError trouble) {
       fail(trouble);
     }
   }
@@ -153,18 +174,19 @@ public final class StatusBoard {
       file.write(new byte[growth]);
       addRegion(memory.map(file.getChannel(), size, growth), growth);
       return true;
-    } catch (IOException | RuntimeException trouble) {
+    } catch (IOException | RuntimeException | OutOfMemoryError trouble) {
       fail(trouble);
       return false;
     }
   }
 
-  private void fail(Exception trouble) {
+  private void fail(Throwable trouble) {
     failed = true;
     host.log().log(Log.Level.DEBUG, "cannot publish status: " + Text.causeOf(trouble));
   }
 
   private void addRegion(Memory.Region region, int length) {
+    regions.add(region);
     long start = region.address();
     if (size == 0) {
       header = start;
@@ -176,9 +198,8 @@ public final class StatusBoard {
       memory.putLongRelease(start + StatusLayout.MAGIC, StatusLayout.MAGIC_VALUE);
     }
     for (long offset = size == 0 ? HEADER_SIZE : 0; offset < length; offset += SLOT_SIZE) {
-      freeSlots.add(new Slot(start + offset, file));
+      freeAddresses.add(start + offset);
     }
-    regions.add(region);
     size += length;
   }
 

@@ -17,9 +17,14 @@ final class CompilerClock {
   /** They start with the JVM, and the kernel lists threads by age. */
   private static final int OLDEST_THREADS = 64;
 
+  private static final long NANOS_PER_TICK = 10_000_000;
+
+  /** Its place after the thread's name in {@code stat}. The kernel's ticks come next. */
+  private static final int USER_TICKS = 12;
+
   private final String tasks;
 
-  private @Nullable List<String> files;
+  private @Nullable List<String> threads;
   private long lastNanos;
 
   /** Takes the process's folder in {@code /proc}. */
@@ -32,14 +37,13 @@ final class CompilerClock {
    */
   long takeNanos() {
     try {
-      if (files == null) {
-        files = findCompilers();
+      if (threads == null) {
+        threads = findCompilers();
       }
       long before = lastNanos;
       long total = 0;
-      for (String file : files) {
-        String schedstat = Proc.read(file);
-        total += Long.parseLong(schedstat, 0, schedstat.indexOf(' '), 10);
+      for (String thread : threads) {
+        total += nanosOf(thread);
       }
       lastNanos = total;
       return total - before;
@@ -48,13 +52,24 @@ final class CompilerClock {
     }
   }
 
+  /** Some kernels, and gVisor, keep only the coarser count in {@code stat}. */
+  private static long nanosOf(String thread) throws IOException {
+    if (new File(thread, "schedstat").exists()) {
+      return Long.parseLong(Proc.read(thread + "/schedstat").split(" ", -1)[0]);
+    }
+    String stat = Proc.read(thread + "/stat");
+    String[] fields = stat.substring(stat.lastIndexOf(')')).split(" ", -1);
+    return NANOS_PER_TICK
+        * (Long.parseLong(fields[USER_TICKS]) + Long.parseLong(fields[USER_TICKS + 1]));
+  }
+
   private List<String> findCompilers() throws IOException {
     List<String> found = new ArrayList<>();
     List<String> wanted = new ArrayList<>(List.of("C1 CompilerThre\n", "C2 CompilerThre\n"));
-    String[] threads = Objects.requireNonNullElse(new File(tasks).list(), new String[0]);
-    for (int i = 0; i < Math.min(threads.length, OLDEST_THREADS) && !wanted.isEmpty(); i++) {
-      if (wanted.remove(Proc.read(tasks + threads[i] + "/comm"))) {
-        found.add(tasks + threads[i] + "/schedstat");
+    String[] ids = Objects.requireNonNullElse(new File(tasks).list(), new String[0]);
+    for (int i = 0; i < Math.min(ids.length, OLDEST_THREADS) && !wanted.isEmpty(); i++) {
+      if (wanted.remove(Proc.read(tasks + ids[i] + "/comm"))) {
+        found.add(tasks + ids[i]);
       }
     }
     return found;

@@ -1,6 +1,7 @@
 package dev.shunt.core.shm.pairing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeMemory;
@@ -8,11 +9,14 @@ import dev.shunt.core.shm.Connection;
 import dev.shunt.core.shm.Wire;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -227,6 +231,71 @@ class PairingTest {
     assertThat(wire.reason(second[0])).isEqualTo(TcpReason.NO_ROOM);
     assertThat(wire.reason(second[1])).isEqualTo(TcpReason.NO_ROOM);
     assertThat(files("offer-")).isEmpty();
+  }
+
+  @Test
+  void anUnansweredOfferExpiresAndALatePeerStillPairs() throws IOException {
+    Wire wire = new Wire(shmDir, "");
+    TcpSocket[] ends = wire.connect();
+    wire.advance(ends[0]);
+    wire.host.nanoTime += TimeUnit.SECONDS.toNanos(11);
+    wire.advance(ends[0], ends[0]);
+
+    assertThat(files("offer-")).isEmpty();
+    assertThat(wire.memory.mappings()).isEmpty();
+    assertThat(wire.reason(ends[0])).isEqualTo(TcpReason.NO_ANSWER);
+    synchronized (Connection.of(ends[0]).pairing) {
+      assertThat(CompletableFuture.runAsync(() -> wire.advance(ends[0])))
+          .succeedsWithin(Duration.ofSeconds(20));
+    }
+
+    wire.advance(ends[1]);
+    wire.host.nanoTime += TimeUnit.SECONDS.toNanos(2);
+    wire.advance(ends[0], ends[1], ends[0]);
+    wire.invite(ends[1]);
+    assertThat(wire.write(ends[0], "late")).isEqualTo(4);
+    assertThat(wire.read(ends[1])).isEqualTo("late");
+  }
+
+  @Test
+  void pairingWaitsWhileTheHeapIsNearlyFull() throws IOException {
+    Wire wire = new Wire(shmDir, "");
+    TcpSocket[] ends = wire.connect();
+    wire.host.heapToSpare = false;
+    wire.advance(ends);
+    assertThat(files("")).isEmpty();
+
+    wire.host.heapToSpare = true;
+    wire.advance(ends[0], ends[1], ends[0], ends[1]);
+    assertThat(wire.reason(ends[0])).isNull();
+  }
+
+  @Test
+  void aFullHeapCostsOneConnectionAndIsNamed() throws IOException {
+    FakeMemory fullOnce =
+        new FakeMemory() {
+          private boolean full = true;
+
+          @Override
+          public Region map(FileChannel file, long position, long size) throws IOException {
+            if (full) {
+              full = false;
+              throw new OutOfMemoryError("Java heap space");
+            }
+            return super.map(file, position, size);
+          }
+        };
+    Wire wire = new Wire(shmDir, "", fullOnce, 1024);
+    TcpSocket[] ends = wire.connect();
+
+    assertThat(catchThrowable(() -> wire.write(ends[0], "x"))).isNull();
+    assertThat(wire.read(ends[1])).isEqualTo("x");
+    assertThat(wire.reason(ends[0])).isEqualTo(TcpReason.HEAP_FULL);
+    assertThat(wire.host.messages).singleElement().asString().startsWith("WARN the heap was full");
+    wire.layer.close(ends[0]);
+    wire.layer.close(ends[1]);
+    assertThat(wire.memory.mappings()).isEmpty();
+    wire.connectAndPair();
   }
 
   private void overwriteOffer(int offset) throws IOException {

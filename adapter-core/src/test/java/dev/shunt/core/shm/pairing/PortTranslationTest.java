@@ -10,7 +10,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -65,6 +68,27 @@ class PortTranslationTest {
     Files.delete(proc.resolve("self/net/tcp"));
 
     assertThat(mayAffect(translation, 6000, 9090)).isFalse();
+  }
+
+  @Test
+  @Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aSlowTableHoldsUpOnlyTheThreadThatReadsIt() throws Exception {
+    PortTranslation translation = translation("2", false);
+    Path table = proc.resolve("self/net/tcp");
+    Files.delete(table);
+    Files.delete(proc.resolve("self/net/tcp6"));
+    assertThat(new ProcessBuilder("mkfifo", table.toString()).start().waitFor()).isZero();
+    Thread first = new Thread(new FutureTask<>(() -> translation.catchUpWith(System.nanoTime())));
+    first.start();
+    // It stays in the opening of the pipe until that has a writer.
+    while (!Arrays.toString(first.getStackTrace()).matches(".*open0.*findUnmirrored.*")) {
+      Thread.onSpinWait();
+    }
+
+    assertThat(translation.catchUpWith(System.nanoTime())).isFalse();
+    assertThat(translation.mayAffect(socket(6000, 9090))).isFalse();
+    Files.newOutputStream(table).close();
+    first.join();
   }
 
   private PortTranslation translation(String tracked, boolean patient) throws IOException {

@@ -51,6 +51,16 @@ class MachineTest {
   }
 
   @Test
+  void aKernelWithoutSchedstatStillCountsTicks() throws IOException {
+    thread("self/task/8", "C2 CompilerThre", 0);
+    Files.delete(proc.resolve("self/task/8/schedstat"));
+    Files.writeString(
+        proc.resolve("self/task/8/stat"), "8 (C2 CompilerThre) S 1 2 3 0 -1 64 9 0 9 0 30 4 0 0\n");
+
+    assertThat(machineWithCores(1).takeCompilerNanos()).isEqualTo(340_000_000);
+  }
+
+  @Test
   void findsThisJvmsCompilers() {
     assertThat(new Machine("/proc").takeCompilerNanos()).isPositive();
   }

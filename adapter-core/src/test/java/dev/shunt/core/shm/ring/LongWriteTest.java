@@ -1,0 +1,57 @@
+package dev.shunt.core.shm.ring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shunt.core.TcpSocket;
+import dev.shunt.core.fake.FakeMemory;
+import dev.shunt.core.shm.Wire;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A reader that makes room for one more piece every millisecond or so. */
+class LongWriteTest {
+  private static final int RING = 64;
+  private static final int PIECES = 100;
+
+  @TempDir Path shmDir;
+
+  private Runnable afterPublishing = () -> {};
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNonBlockingWriteHasTenMillisecondsForAllItsPieces(boolean blocking) throws IOException {
+    FakeMemory memory =
+        new FakeMemory() {
+          @Override
+          public boolean compareAndSetLong(long address, long expected, long value) {
+            boolean set = super.compareAndSetLong(address, expected, value);
+            afterPublishing.run();
+            return set;
+          }
+        };
+    Wire wire = new Wire(shmDir, "backoff=false,spin=60s", memory, 2 * RING * PIECES);
+    TcpSocket[] ends = wire.connectAndPair();
+    wire.invite(ends[1]);
+    ends[0].setBlocking(blocking);
+    afterPublishing = () -> readLate(wire, ends[1]);
+
+    ends[0].output.wrap(memory.reserve(RING * PIECES), RING * PIECES);
+    long written = wire.writeAsHooksDo(ends[0]);
+
+    assertThat(ends[0].output.ringBytes()).isPositive();
+    assertThat(written)
+        .isBetween(blocking ? RING * PIECES : 1L, (long) RING * (blocking ? PIECES : 11));
+  }
+
+  private static void readLate(Wire wire, TcpSocket reader) {
+    try {
+      Thread.sleep(1);
+      wire.read(reader);
+    } catch (IOException | InterruptedException unexpected) {
+      throw new AssertionError(unexpected);
+    }
+  }
+}
