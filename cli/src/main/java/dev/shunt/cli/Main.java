@@ -13,11 +13,13 @@ import dev.shunt.cli.shake.ShakeCommand;
 import dev.shunt.cli.show.ShowCommand;
 import dev.shunt.cli.stat.StatCommand;
 import dev.shunt.core.Text;
+import dev.shunt.core.options.HomePath;
 import dev.shunt.core.options.OptionException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -30,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "shunt",
     description = "Runs JVMs under Shunt's agents, and reads the traces that they record.",
+    footer = {"", "'shunt help options' and 'shunt help faults' list what the agent takes."},
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Main.Version.class)
@@ -72,8 +75,10 @@ public final class Main {
     line.addSubcommand(new ExportCommand(terminal));
     line.addSubcommand(new ReportCommand(terminal));
     line.addSubcommand(new CommandLine(new ShakeCommand(terminal)).setStopAtPositional(true));
+    line.addSubcommand(new HelpCommand(terminal, line));
     line.addSubcommand(new AutoComplete.GenerateCompletion());
     return line.setExpandAtFiles(false)
+        .registerConverter(Path.class, typed -> Path.of(HomePath.expand(typed, System.getenv())))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOut(new PrintWriter(terminal.out()))
         .setColorScheme(
