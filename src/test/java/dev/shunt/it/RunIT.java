@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -58,6 +59,53 @@ class RunIT {
         .shunt("run", "--set", "trace=" + trace, "--", "true")
         .start()
         .awaitRefusal("earlier run's trace");
+  }
+
+  @Test
+  void theScriptBecomesItsCommand() throws Exception {
+    String show =
+        "echo pid $$; read line; printf '%s\\n' \"$line\" \"$@\" \"$JAVA_TOOL_OPTIONS\"; exit 7";
+    Jvm run =
+        sandbox.script(
+            Map.of("JAVA_TOOL_OPTIONS", "-Dkept=1"),
+            "run",
+            "--set",
+            "name=it's $HOME",
+            "--",
+            "sh",
+            "-c",
+            show,
+            "sh",
+            "",
+            "a  *",
+            "--set");
+
+    assertThat(run.awaitLine("pid ")).isEqualTo(Long.toString(run.pid()));
+    assertThat(ProcessHandle.of(run.pid()).orElseThrow().children()).isEmpty();
+    run.send("typed");
+    assertThat(run.awaitExit()).isEqualTo(7);
+    assertThat(run.stdout().subList(1, 5)).containsExactly("typed", "", "a  *", "--set");
+    assertThat(run.stdout().get(5)).endsWith("=name=it's $HOME\" -Dkept=1");
+  }
+
+  @Test
+  void theScriptStillRefusesHelpsAndMissesATrace() throws Exception {
+    sandbox.script(Map.of(), "run", "./missing").awaitRefusal("cannot run ./missing: No such");
+    sandbox.script(Map.of(), "run", "--set", "rung=1", "true").awaitRefusal("did you mean 'ring'");
+    assertThat(sandbox.script(Map.of(), "run", "--help").awaitSuccess().stdout().get(0))
+        .startsWith("Usage: shunt run");
+
+    Map<String, String> home = Map.of("HOME", sandbox.workDir().toString());
+    assertThat(sandbox.script(home, "run", "--set", "trace=~/t", "true").awaitSuccess().stderr())
+        .containsExactly(
+            "shunt: warning: no JVM has recorded a trace in " + sandbox.workDir() + "/t");
+    assertThat(
+            sandbox
+                .script(home, "run", "--set", "trace=~/t", Jdk.tool("java"), "-version")
+                .awaitSuccess()
+                .stderr())
+        .noneMatch(line -> line.startsWith("shunt"));
+    sandbox.script(home, "show", "~/t").awaitSuccess();
   }
 
   @Test

@@ -6,8 +6,10 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -57,6 +59,16 @@ public final class Sandbox implements AutoCloseable {
     return javaJar(Jars.shunt(), arguments)
         .flags("-XX:TieredStopAtLevel=1")
         .env("XDG_CACHE_HOME", workDir.resolve(".cache").toString());
+  }
+
+  /** Starts {@code bin/shunt}. */
+  public Jvm script(Map<String, String> variables, Object... arguments) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(Jars.built("bin/shunt").toString());
+    Arrays.stream(arguments).map(String::valueOf).forEach(builder.command()::add);
+    builder.environment().keySet().removeIf(name -> name.matches("SHUNT_.*|.*JAVA_.*OPTIONS"));
+    builder.environment().put("XDG_CACHE_HOME", workDir.resolve(".cache").toString());
+    builder.environment().putAll(variables);
+    return start(builder);
   }
 
   /** Everything under {@code shm-dir} that is not a folder. */

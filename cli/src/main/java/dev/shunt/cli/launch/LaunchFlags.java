@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 /** The flags of every command that starts another with an agent in its JVMs. */
 public final class LaunchFlags {
-  private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
+  static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
   @Option(names = "--dummy", description = "Use the agent that only forwards and traces.")
   private boolean dummy;

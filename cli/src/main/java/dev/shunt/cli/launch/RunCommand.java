@@ -1,5 +1,6 @@
 package dev.shunt.cli.launch;
 
+import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Trouble;
 import java.io.IOException;
@@ -14,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** {@code shunt run}. */
+/** {@code shunt run}. Unless {@code bin/shunt} takes the command over, it runs as a child. */
 @Command(
     name = "run",
     sortOptions = false,
@@ -43,7 +44,12 @@ public final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     AgentSettings settings = flags.settings();
-    int status = start(flags.prepare(command, settings).inheritIO()).waitFor();
+    ProcessBuilder builder = flags.prepare(command, settings);
+    if (Handover.isWanted()) {
+      Handover.write(builder, settings.traceDir());
+      return Exit.FINE;
+    }
+    int status = start(builder.inheritIO()).waitFor();
     Path traceDir = settings.traceDir();
     if (traceDir != null && TraceFolder.files(traceDir).isEmpty()) {
       terminal.warn("no JVM has recorded a trace in " + traceDir);
