@@ -124,6 +124,38 @@ class FallbackIT extends Forking {
     assertThat(sandbox.shmFiles()).isEmpty();
   }
 
+  /** Only gVisor gives the containers of one kernel different boot ids. */
+  @Test
+  void peerWithAnotherBootId() throws Exception {
+    List<String> linuxServer = withBoot("Linux version 6.1.0", "11111111");
+    List<String> linuxClient = withBoot("Linux version 6.1.0", "22222222");
+    assumeTrue(works(linuxServer, "true"), "cannot mount in a private namespace");
+    for (Jvm jvm :
+        talk(
+            server -> server.adapter(REPORTING).under(linuxServer),
+            client -> client.adapter(REPORTING).under(linuxClient))) {
+      assertOnTcp(jvm, "no-answer");
+    }
+
+    String gvisor = "Linux version 4.4.0 #1 SMP Sun Jan 10 15:06:54 PST 2016";
+    List<String> gvisorServer = withBoot(gvisor, "33333333");
+    List<String> gvisorClient = withBoot(gvisor, "44444444");
+    talk(
+            server -> server.adapter(REPORTING).under(gvisorServer),
+            client -> client.adapter(REPORTING).under(gvisorClient))
+        .forEach(Forking::assertOnRing);
+  }
+
+  private List<String> withBoot(String version, String bootId) throws IOException {
+    Path files = Files.createDirectory(sandbox.workDir().resolve(bootId));
+    Files.writeString(files.resolve("version"), version);
+    Files.writeString(files.resolve("boot_id"), bootId);
+    String script =
+        "mount --bind \"$0/version\" /proc/version"
+            + " && mount --bind \"$0/boot_id\" /proc/sys/kernel/random/boot_id && exec \"$@\"";
+    return List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, files.toString());
+  }
+
   @Test
   void anotherPlatform() throws Exception {
     // JDK 17 for Linux opens no socket when told that it runs on macOS.
@@ -157,7 +189,7 @@ class FallbackIT extends Forking {
   void aJdkThatLacksWhatTheAgentItselfCalls() throws Exception {
     String patch = renaming("setUninterruptible", "setUnInterruptible", "FileChannel");
 
-    Jvm jvm = severalTalks().flags(patch).adapter(REPORTING + ",trace=t").run();
+    Jvm jvm = severalTalks().flags(patch).adapter(REPORTING + ",faults=delay").run();
     assertNoRing(jvm);
     assertThat(jvm.warnings()).singleElement().asString().contains("setUninterruptible");
   }

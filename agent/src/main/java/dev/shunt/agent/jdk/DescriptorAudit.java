@@ -1,6 +1,7 @@
 package dev.shunt.agent.jdk;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +36,8 @@ final class DescriptorAudit {
           "Poller.stopPoll",
           "Dispatcher.transferFrom");
 
-  /** What a dispatcher's hooked methods call. */
-  private static final Set<String> BEHIND_HOOKS =
-      Set.of("read0", "readv0", "write0", "writev0", "close0", "preClose0");
+  /** What a dispatcher's hooked methods call, besides the ways of closing, which often change. */
+  private static final Set<String> BEHIND_HOOKS = Set.of("read0", "readv0", "write0", "writev0");
 
   /** These end in a hook. Packages are left out, and F stands for a descriptor. */
   private static final Set<String> LEADING_TO_HOOKS =
@@ -102,7 +102,8 @@ final class DescriptorAudit {
     String type = owner.contains("Dispatcher") ? "Dispatcher" : simpleName(owner);
     return HARMLESS.contains(type)
         || HARMLESS.contains(type + "." + name)
-        || (className.endsWith("Dispatcher") && BEHIND_HOOKS.contains(name))
+        || (className.endsWith("Dispatcher")
+            && (BEHIND_HOOKS.contains(name) || name.toLowerCase(Locale.ROOT).contains("close")))
         || LEADING_TO_HOOKS.contains(type + "." + name + abbreviate(descriptor));
   }
 

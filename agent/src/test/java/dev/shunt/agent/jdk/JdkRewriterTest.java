@@ -42,6 +42,15 @@ class JdkRewriterTest {
     assertThat(rewriter.findMismatch()).contains(type, "." + unknown + ", which has no hook");
   }
 
+  /** JDK 17.0.21.1 has such a one. */
+  @Test
+  void aDispatcherMayCloseThroughAnotherMethod() throws IOException {
+    transformAll();
+    rename("SocketDispatcher", "close0", "closeX");
+
+    assertThat(rewriter.findMismatch()).isNull();
+  }
+
   @Test
   void aClassFileOfANewFormatIsLeftAlone() throws IOException {
     String name = "sun/nio/ch/SelectorImpl";
