@@ -44,11 +44,8 @@ public final class StatusReader {
    * This user's live agents. Never call it in a JVM that has the adapter: it would drop its lock.
    */
   public static List<AgentStatus> readAll(String shmDir) throws IOException {
-    Path real = Path.of(shmDir).toRealPath();
-    Folder folder = new Folder(real.toString());
-    Map<String, Path> filesById =
-        findDeleted(
-            folder.path.resolve(Presence.PREFIX).toString(), Files.getAttribute(real, "unix:dev"));
+    Folder folder = new Folder(shmDir);
+    Map<String, Path> filesById = findDeleted(shmDir);
     if (Files.exists(folder.path, LinkOption.NOFOLLOW_LINKS)) {
       folder.ensurePrivate();
       try (DirectoryStream<Path> files =
@@ -78,7 +75,11 @@ public final class StatusReader {
   }
 
   /** An agent goes on using a file that was removed, as systemd does when a user logs out. */
-  private static Map<String, Path> findDeleted(String prefix, Object device) {
+  private static Map<String, Path> findDeleted(String shmDir) throws IOException {
+    // Through /proc/PID/root, this is the name inside that container and leads elsewhere here.
+    Folder asAgentsNameIt = new Folder(new File(shmDir).getCanonicalPath());
+    String prefix = asAgentsNameIt.path.resolve(Presence.PREFIX).toString();
+    Object device = Files.getAttribute(Path.of(shmDir), "unix:dev");
     Map<String, Path> filesById = new TreeMap<>();
     for (String pid : Objects.requireNonNullElse(new File("/proc").list(), new String[0])) {
       Map<Path, String> open = Character.isDigit(pid.charAt(0)) ? OpenFiles.of(pid) : Map.of();
