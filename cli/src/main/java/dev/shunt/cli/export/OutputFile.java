@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /** A file that may hold payload. Only its owner can read it, and it appears whole or not at all. */
@@ -38,8 +40,7 @@ public final class OutputFile {
 
   public void write(Content content) throws IOException {
     try {
-      // Through a link, so that /dev/stdout and its like are never replaced.
-      Path target = Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
+      Path target = Files.exists(path) ? followLinks() : path.toAbsolutePath();
       Path draft =
           Files.createTempFile(
               target.resolveSibling("."),
@@ -60,6 +61,19 @@ public final class OutputFile {
     } catch (IOException failure) {
       throw refusal(Text.causeOf(failure));
     }
+  }
+
+  /**
+   * So that /dev/stdout and its like are never replaced. Only the last name is followed, since
+   * resolving /proc/PID/root would lead out of that container.
+   */
+  private Path followLinks() throws IOException {
+    Path target = path.toAbsolutePath();
+    while (Files.readAttributes(target, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+        .isSymbolicLink()) {
+      target = target.resolveSibling(Files.readSymbolicLink(target));
+    }
+    return target;
   }
 
   private boolean holdsTrace() throws IOException {

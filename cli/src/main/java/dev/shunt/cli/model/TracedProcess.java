@@ -181,6 +181,6 @@ public final class TracedProcess {
   /** An agent locks its file only at the first call that it records. */
   private boolean isOpenInItsProcess() throws IOException {
     return sockets.isEmpty()
-        && OpenFiles.of(Long.toString(pid())).containsValue(file.toRealPath().toString());
+        && OpenFiles.of(Long.toString(pid())).containsValue(file.toFile().getCanonicalPath());
   }
 }
