@@ -116,14 +116,18 @@ public final class Outbound {
     }
     long done = 0;
     try {
-      while (done < length && (done == 0 || patienceNanos(from) > 0)) {
+      while (done < length) {
         int piece = (int) Math.min(length - done, Math.min(MAX_PUBLISHED, ring.capacity));
-        if (writeRing(ring, from, offset + done, piece)) {
+        long asked = Math.min(length - done, MAX_TCP_WRITE);
+        if (done > 0 && patienceNanos(from) <= 0) {
+          // Only the kernel may make a write short, so it gets all the rest in one call.
+          leaveRing(ring);
+          asked = length - done;
+        } else if (writeRing(ring, from, offset + done, piece)) {
           done += piece;
           sealIfUnread(ring);
           continue;
         }
-        long asked = Math.min(length - done, MAX_TCP_WRITE);
         long start = System.nanoTime();
         long count = writeTcp(from, offset + done, asked);
         if (count < 0) {
@@ -188,8 +192,7 @@ public final class Outbound {
       return false;
     }
     if (tail + length > roomEnd && !awaitRoom(ring, length, from)) {
-      openGate = NOT_OPEN;
-      seal(ring);
+      leaveRing(ring);
       return false;
     }
     ring.put(tail, from, offset, length);
@@ -276,6 +279,11 @@ public final class Outbound {
     }
     checkpointTime = now;
     checkpointTail = tail;
+  }
+
+  private void leaveRing(Ring ring) {
+    openGate = NOT_OPEN;
+    seal(ring);
   }
 
   private static void seal(Ring ring) {

@@ -22,7 +22,8 @@ class LongWriteTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aNonBlockingWriteHasTenMillisecondsForAllItsPieces(boolean blocking) throws IOException {
+  void aNonBlockingWriteGivesTheKernelWhatIsLeftAfterTenMilliseconds(boolean blocking)
+      throws IOException {
     FakeMemory memory =
         new FakeMemory() {
           @Override
@@ -41,9 +42,8 @@ class LongWriteTest {
     ends[0].output.wrap(memory.reserve(RING * PIECES), RING * PIECES);
     long written = wire.writeAsHooksDo(ends[0]);
 
-    assertThat(ends[0].output.ringBytes()).isPositive();
-    assertThat(written)
-        .isBetween(blocking ? RING * PIECES : 1L, (long) RING * (blocking ? PIECES : 11));
+    assertThat(written).as("all that TCP would take").isEqualTo(RING * PIECES);
+    assertThat(ends[0].output.ringBytes()).isBetween(1L, (long) RING * (blocking ? PIECES : 11));
   }
 
   private static void readLate(Wire wire, TcpSocket reader) {
