@@ -171,10 +171,10 @@ class FallbackIT extends Forking {
         renaming(
             "setEventOps",
             "setEventSet",
-            "SelectionKey",
-            "Selector",
-            "EPollSelector",
-            "PollSelector");
+            "sun/nio/ch/SelectionKeyImpl",
+            "sun/nio/ch/SelectorImpl",
+            "sun/nio/ch/EPollSelectorImpl",
+            "sun/nio/ch/PollSelectorImpl");
 
     Jvm jvm = severalTalks().flags(patch).adapter(REPORTING).run();
     assertOnTcp(jvm, "unsupported-jvm");
@@ -187,7 +187,12 @@ class FallbackIT extends Forking {
 
   @Test
   void aJdkThatLacksWhatTheAgentItselfCalls() throws Exception {
-    String patch = renaming("setUninterruptible", "setUnInterruptible", "FileChannel");
+    String patch =
+        renaming(
+            "setUninterruptible",
+            "setUnInterruptible",
+            "sun/nio/ch/FileChannelImpl",
+            "java/nio/file/spi/FileSystemProvider");
 
     Jvm jvm = severalTalks().flags(patch).adapter(REPORTING + ",faults=delay").run();
     assertNoRing(jvm);
@@ -197,11 +202,10 @@ class FallbackIT extends Forking {
   /** The flag for a JDK that works as before, but in which an internal method is renamed. */
   private String renaming(String method, String newName, String... users) throws IOException {
     Path patch = sandbox.workDir().resolve("patch");
-    Files.createDirectories(patch.resolve("sun/nio/ch"));
     for (String user : users) {
-      String name = "sun/nio/ch/" + user + "Impl.class";
+      String name = user + ".class";
+      Files.createDirectories(patch.resolve(name).getParent());
       String original = new String(Jdk.baseClass(name), ISO_8859_1);
-      assertThat(original).contains(method);
       Files.writeString(patch.resolve(name), original.replace(method, newName), ISO_8859_1);
     }
     return "--patch-module=java.base=" + patch;

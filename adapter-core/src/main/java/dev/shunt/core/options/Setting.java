@@ -1,6 +1,5 @@
 package dev.shunt.core.options;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -138,12 +137,15 @@ public final class Setting {
   private long scaled(long unit, String expected) {
     String number = text.substring(0, numberLength());
     try {
-      return number.indexOf('.') < 0
-          ? Math.multiplyExact(Long.parseLong(number), unit)
-          : new BigDecimal(number)
-              .multiply(BigDecimal.valueOf(unit))
-              .toBigInteger()
-              .longValueExact();
+      if (number.indexOf('.') < 0) {
+        return Math.multiplyExact(Long.parseLong(number), unit);
+      }
+      // BigDecimal would start JDK 25's common pool. The step up makes good any rounding down.
+      double product = Math.nextUp(Double.parseDouble(number) * unit);
+      if (product >= 0x1p63) {
+        throw invalid(expected);
+      }
+      return (long) product;
     } catch (NumberFormatException | ArithmeticException malformed) {
       throw invalid(expected);
     }

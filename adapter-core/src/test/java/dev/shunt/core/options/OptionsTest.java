@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -29,6 +30,14 @@ class OptionsTest {
     assertThat(parse("spin=" + duration).spinNanos).isEqualTo(nanos);
   }
 
+  @Test
+  void decimalsAreExact() {
+    for (long millis = 1; millis < 10_000; millis++) {
+      String seconds = BigDecimal.valueOf(millis, 3) + "s";
+      assertThat(new Setting("spin", seconds).nanos()).isEqualTo(millis * 1_000_000);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -41,6 +50,8 @@ class OptionsTest {
         "spin=100|expected a duration with a unit",
         "memory=-1|expected a size",
         "memory=99999999999t|expected a size",
+        "memory=99999999999.5t|expected a size",
+        "memory=1.2.3g|expected a size",
         "ring=100k|did you mean 131072?",
         "ring=1|did you mean 64?",
         "ring=4g|did you mean 268435456?",
