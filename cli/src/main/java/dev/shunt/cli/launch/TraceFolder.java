@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Where an agent is to record. An agent that cannot do so only warns, so it is checked first. */
-final class TraceFolder {
+public final class TraceFolder {
   private TraceFolder() {}
 
   /** Creates the folder if need be, and returns the traces that it holds already. */
@@ -26,7 +26,8 @@ final class TraceFolder {
     return files(folder);
   }
 
-  static List<Path> files(Path folder) throws IOException {
+  /** The traces, without the drafts that agents make beside them. */
+  public static List<Path> files(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
       return List.of();
     }

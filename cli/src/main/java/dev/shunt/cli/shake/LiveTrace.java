@@ -1,5 +1,6 @@
 package dev.shunt.cli.shake;
 
+import dev.shunt.cli.launch.TraceFolder;
 import dev.shunt.cli.model.Progress;
 import dev.shunt.cli.model.Trace;
 import dev.shunt.core.format.Layout;
@@ -18,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a run's trace as it is written. */
@@ -39,7 +39,7 @@ final class LiveTrace implements Closeable {
   boolean advance() throws IOException {
     long before = bytes;
     boolean blind = false;
-    for (Path file : files()) {
+    for (Path file : TraceFolder.files(folder)) {
       TraceReader reader = finished.contains(file) ? null : caughtUp(file);
       if (reader == null) {
         continue;
@@ -68,7 +68,7 @@ final class LiveTrace implements Closeable {
   /** Null if no JVM has recorded. Drops the files of those that were ended as they began. */
   @Nullable Trace snapshot() throws IOException {
     advance();
-    for (Path file : files()) {
+    for (Path file : TraceFolder.files(folder)) {
       if (!begun.contains(file)) {
         Files.delete(file);
       }
@@ -108,11 +108,5 @@ final class LiveTrace implements Closeable {
     }
     readers.put(file, reader);
     return reader;
-  }
-
-  private List<Path> files() throws IOException {
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.toList();
-    }
   }
 }

@@ -4,6 +4,7 @@ import dev.shunt.cli.explain.Explanation;
 import dev.shunt.cli.io.Trouble;
 import dev.shunt.cli.launch.AgentSettings;
 import dev.shunt.cli.launch.LaunchFlags;
+import dev.shunt.cli.launch.TraceFolder;
 import dev.shunt.cli.model.Progress;
 import dev.shunt.cli.model.Trace;
 import dev.shunt.cli.shake.Outcome.Ending;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the command once, traced, and leaves none of its processes behind. */
@@ -54,10 +54,8 @@ final class Runner {
 
   /** Copies the trace of the last run that failed under faults. */
   void keepFailure(Path target) throws IOException {
-    try (Stream<Path> files = Files.list(workspace.resolve("failure"))) {
-      for (Path file : files.toList()) {
-        Files.copy(file, target.resolve(file.getFileName()));
-      }
+    for (Path file : TraceFolder.files(workspace.resolve("failure"))) {
+      Files.copy(file, target.resolve(file.getFileName()));
     }
   }
 
