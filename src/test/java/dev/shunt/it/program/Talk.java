@@ -3,6 +3,7 @@ package dev.shunt.it.program;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Makes checked round trips, then prints {@code talked}. Arguments: {@code ROUNDS CONNECTIONS} for
@@ -25,11 +26,18 @@ public final class Talk {
 
   static SocketChannel bothEnds(int rounds) throws Exception {
     try (ServerSocketChannel listener = ServerSocketChannel.open().bind(Wire.loopback(0))) {
-      FutureTask<SocketChannel> client =
-          new FutureTask<>(() -> Wire.open(listener.socket().getLocalPort(), rounds));
+      // Not the task's result: a thread that has ended keeps its task reachable for a moment.
+      AtomicReference<SocketChannel> opened = new AtomicReference<>();
+      FutureTask<Void> client =
+          new FutureTask<>(
+              () -> {
+                opened.set(Wire.open(listener.socket().getLocalPort(), rounds));
+                return null;
+              });
       new Thread(client).start();
       Wire.roundTrips(listener.accept(), false, rounds);
-      return client.get();
+      client.get();
+      return opened.getAndSet(null);
     }
   }
 }
