@@ -20,12 +20,11 @@ class LibrariesIT extends Forking {
   }
 
   @Test
-  void nettyEpollIsReportedOnce() throws Exception {
+  void nettyEpollUsesTheRing() throws Exception {
     assumeTrue(Epoll.isAvailable(), "Netty's epoll transport does not load here");
     Jvm jvm = netty("best", REPORTING, "epoll");
-
-    assertThat(jvm.connections()).isEmpty();
-    assertThat(jvm.stderr()).filteredOn(line -> line.contains("nio=true")).as("%s", jvm).hasSize(1);
+    assertOnRing(jvm);
+    assertThat(jvm.warnings()).isEmpty();
   }
 
   @Test

@@ -1,7 +1,6 @@
 package dev.shunt.core;
 
 import dev.shunt.core.options.Options;
-import java.nio.channels.SelectionKey;
 import org.jspecify.annotations.Nullable;
 
 /** What an agent offers the layers that it stacks. */
@@ -15,9 +14,6 @@ public interface Host {
   Log log();
 
   SocketTable sockets();
-
-  /** Null if the key's channel is not handled. */
-  @Nullable TcpSocket socketOf(SelectionKey key);
 
   /** Null unless calls are being traced. */
   @Nullable Journal journal();

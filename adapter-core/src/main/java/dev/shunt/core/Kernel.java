@@ -11,6 +11,9 @@ public interface Kernel extends SocketCalls {
   /** Whether {@code getpeername} succeeds, which it stops doing after a reset. */
   boolean isConnected(TcpSocket socket);
 
+  /** Gives a socket that has just connected its endpoints, as the kernel names them. */
+  void learnEndpoints(TcpSocket socket) throws IOException;
+
   /** The family to give with an option that is the same for all. */
   ProtocolFamily anyFamily();
 }

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
-import java.nio.channels.SelectionKey;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -131,8 +130,8 @@ public abstract class Layer implements SocketCalls {
   }
 
   @Override
-  public void keyChanged(Selection selection, SelectionKey key, @Nullable TcpSocket socket) {
-    next.keyChanged(selection, key, socket);
+  public void keyChanged(Registration key) {
+    next.keyChanged(key);
   }
 
   @Override

@@ -1,16 +1,11 @@
 package dev.shunt.core;
 
-import java.lang.ref.WeakReference;
-import java.nio.channels.CancelledKeyException;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.util.Objects;
+import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the layers know of one selector. The application may drop that without closing it. */
-public final class Selection extends WeakReference<Selector> {
-  /** The interests of a cancelled key. */
-  public static final int CANCELLED = -1;
+/** What the layers know of one selector. */
+public abstract class Selection {
 
   /** Owned by the shared-memory layer. */
   public volatile @Nullable Object pathState;
@@ -29,17 +24,14 @@ public final class Selection extends WeakReference<Selector> {
   private volatile boolean passHolds;
   private long passSelects;
 
-  public Selection(Selector selector) {
-    super(selector);
-  }
+  /** The kernel's own select, which fills {@link #ready}. Only the {@link Kernel} calls this. */
+  public abstract void poll(long timeoutMillis) throws IOException;
 
-  /** Valid within a call on the selector or one of its keys. */
-  public Selector selector() {
-    return Objects.requireNonNull(get());
-  }
+  /** Valid within a call on the selector or one of its registrations. */
+  public abstract List<Registration> registrations();
 
   /** The record of the select in progress. Only the selecting thread may use it. */
-  public ReadyKeys ready() {
+  public final ReadyKeys ready() {
     return ready;
   }
 
@@ -47,26 +39,17 @@ public final class Selection extends WeakReference<Selector> {
    * Counts a select, and returns whether it may skip the shared-memory layer. It must then only
    * clear {@link #woken}. Only the selecting thread may call.
    */
-  public boolean usePass() {
+  public final boolean usePass() {
     return passHolds && passSelects-- > 0;
   }
 
-  public void grantPass(long selects) {
+  public final void grantPass(long selects) {
     passSelects = selects;
     passHolds = true;
   }
 
   /** Any thread may call. */
-  public void endPass() {
+  public final void endPass() {
     passHolds = false;
-  }
-
-  /** The key's {@code OP_*} bits, or {@link #CANCELLED}. */
-  public static int interestsOf(SelectionKey key) {
-    try {
-      return key.isValid() ? key.interestOps() : CANCELLED;
-    } catch (CancelledKeyException cancelledMeanwhile) {
-      return CANCELLED;
-    }
   }
 }

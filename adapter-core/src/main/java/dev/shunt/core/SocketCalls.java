@@ -5,17 +5,16 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
-import java.nio.channels.SelectionKey;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that the JDK does to a TCP socket. Each {@link Layer} implements it around the next
- * one, with the {@link Kernel} at the bottom.
+ * Everything that the JDK or Netty does to a TCP socket. Each {@link Layer} implements it around
+ * the next one, with the {@link Kernel} at the bottom.
  *
  * <p>The JDK lets one thread at a time read a socket, one write it and one select on a selector. It
  * calls {@link #close} only after they have all left; {@link #transfer} alone may overlap with a
- * write or a close.
+ * write or a close. Netty's front end keeps to the same rules.
  */
 public interface SocketCalls {
   /** Result of a read at the end of the stream. */
@@ -29,6 +28,9 @@ public interface SocketCalls {
 
   int POLL_IN = 1;
   int POLL_OUT = 4;
+
+  /** The peer has ended its output. Only Netty's epoll transport asks for this event. */
+  int POLL_PEER_END = 0x2000;
 
   int SHUT_READ = 0;
   int SHUT_WRITE = 1;
@@ -96,11 +98,8 @@ public interface SocketCalls {
 
   void close(TcpSocket socket) throws IOException;
 
-  /**
-   * The key has new interests or was cancelled. Any thread may call. The socket is null for a
-   * channel that is not handled.
-   */
-  void keyChanged(Selection selection, SelectionKey key, @Nullable TcpSocket socket);
+  /** The registration has new interests or was cancelled. Any thread may call. */
+  void keyChanged(Registration key);
 
   /**
    * Adds the keys that are ready to {@link Selection#ready()}.

@@ -3,6 +3,7 @@ package dev.shunt.core;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TcpSocket {
   private static final InetSocketAddress UNKNOWN = InetSocketAddress.createUnresolved("", 0);
+  private static final Registration[] NO_REGISTRATIONS = {};
 
   public final FileDescriptor descriptor;
   public final int number;
@@ -36,12 +38,18 @@ public final class TcpSocket {
   /** Owned by the trace layer. */
   public volatile @Nullable Object traceState;
 
+  /** Owned by the agent: what makes its system calls, unless the JDK does. */
+  public volatile @Nullable Object kernelState;
+
+  private volatile Registration[] registrations = NO_REGISTRATIONS;
   private boolean adopted;
+  private boolean accepted;
   private volatile boolean blocking = true;
   private volatile boolean nonBlockingChannel;
   private volatile boolean asynchronous;
   private volatile boolean established;
   private volatile boolean callsMissed;
+  private volatile boolean spliced;
   private volatile InetSocketAddress local = UNKNOWN;
   private volatile InetSocketAddress peer = UNKNOWN;
   private volatile @Nullable IOException deferredError;
@@ -53,6 +61,24 @@ public final class TcpSocket {
     this.output = new Buffers(memory);
     this.received = new Tally(memory);
     this.sent = new Tally(memory);
+  }
+
+  /** Its places in selectors, some of which may have ended. Do not change the array. */
+  public Registration[] registrations() {
+    return registrations;
+  }
+
+  /** Adds one, and drops those that have ended. */
+  public synchronized void register(Registration added) {
+    Registration[] kept = new Registration[registrations.length + 1];
+    int count = 0;
+    for (Registration registration : registrations) {
+      if (registration.isValid()) {
+        kept[count++] = registration;
+      }
+    }
+    kept[count++] = added;
+    registrations = Arrays.copyOf(kept, count);
   }
 
   /** The descriptor's own mode, which differs from the channel's during a timed call. */
@@ -71,6 +97,15 @@ public final class TcpSocket {
 
   public void markAdopted() {
     adopted = true;
+  }
+
+  /** Whether this is a server's end. It is known before the layers see the socket. */
+  public boolean isAccepted() {
+    return accepted;
+  }
+
+  public void markAccepted() {
+    accepted = true;
   }
 
   /** Whether the application itself is prepared for a call to move nothing, or less than asked. */
@@ -97,6 +132,15 @@ public final class TcpSocket {
 
   public void markCallsMissed() {
     callsMissed = true;
+  }
+
+  /** Whether the kernel has been asked to move its bytes to or from a pipe. */
+  public boolean isSpliced() {
+    return spliced;
+  }
+
+  public void markSpliced() {
+    spliced = true;
   }
 
   public boolean isEstablished() {

@@ -3,7 +3,9 @@ package dev.shunt.agent;
 import dev.shunt.agent.jdk.Bridge;
 import dev.shunt.agent.jdk.Linkage;
 import dev.shunt.agent.log.AgentLog;
+import dev.shunt.agent.netty.NettyRewriter;
 import dev.shunt.core.Host;
+import dev.shunt.core.Layers;
 import dev.shunt.core.Log;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.Text;
@@ -86,26 +88,28 @@ public abstract class Agent {
       hooked.interpose();
       new RunningJvm(hooked).adoptSockets();
       addTracing(hooked, options, true);
+      new NettyRewriter(hooked, hooked.layers, instrumentation, null).installLate();
     } else {
       stackLayers(hooked);
       addTracing(hooked, options, false);
       hooked.interpose();
-      new LoadWatcher(this, hooked).install(instrumentation);
+      new LoadWatcher(this, hooked, instrumentation).install();
     }
   }
 
   /** From the bottom up. A layer that is switched off is left out. */
   private void stackLayers(JvmHost hooked) {
     Options options = hooked.options();
-    hooked.stack(transport(hooked));
+    Layers layers = hooked.layers;
+    layers.stack(transport(hooked), false);
     if (!options.faults.isEmpty()) {
-      hooked.stack(new FaultLayer(hooked.top(), hooked));
+      layers.stack(new FaultLayer(layers.top(), hooked), true);
     }
     if (options.split) {
-      hooked.stack(new SplitLayer(hooked.top(), hooked));
+      layers.stack(new SplitLayer(layers.top(), hooked), true);
     }
     if (options.connectRetries > 0) {
-      hooked.stack(new RetryLayer(hooked.top(), hooked));
+      layers.stack(new RetryLayer(layers.top(), hooked), true);
     }
   }
 
@@ -162,7 +166,7 @@ public abstract class Agent {
     Tracer tracer =
         new Tracer(
             hooked, options, print ? new AgentLog(Log.Level.TRACE, processName, null) : null);
-    hooked.stack(tracer.begin(hooked.top(), processName, name, attached));
+    hooked.layers.stack(tracer.begin(hooked.layers.top(), processName, name, attached), true);
     hooked.setJournal(tracer);
     if (attached) {
       new RunningJvm(hooked).noteBlockedCalls(tracer);

@@ -1,9 +1,9 @@
 package dev.shunt.agent;
 
 import dev.shunt.core.Host;
+import dev.shunt.core.Layers;
 import dev.shunt.core.ReadyKeys;
 import dev.shunt.core.Selection;
-import dev.shunt.core.SocketCalls;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -15,10 +15,11 @@ import org.jspecify.annotations.Nullable;
  * bridge calls one object, so that the JIT can bind each call.
  */
 final class Interposer extends StreamHooks {
-  private final Selections selections = new Selections();
+  private final Selections selections;
 
-  Interposer(Host host, Descriptors descriptors, SocketCalls calls) {
-    super(host, descriptors, calls);
+  Interposer(Host host, Descriptors descriptors, Layers layers) {
+    super(host, descriptors, layers);
+    this.selections = new Selections(descriptors);
   }
 
   @Override
@@ -26,7 +27,7 @@ final class Interposer extends StreamHooks {
       throws IOException {
     Selection selection = selections.of(selector);
     // An action might wake the selector up, which must then hold for the next select.
-    if (honoursPasses && action == null && selection.usePass()) {
+    if (layers.honoursPasses() && action == null && selection.usePass()) {
       try {
         return super.select(selector, null, timeoutMillis);
       } finally {
@@ -38,7 +39,8 @@ final class Interposer extends StreamHooks {
       selectApart(selection, timeoutMillis);
       int updated = 0;
       for (int i = 0; i < ready.size(); i++) {
-        updated += deliver(selector, ready.key(i), ready.events(i), action);
+        SelectionKey key = ((KeyRegistration) ready.key(i)).key.get();
+        updated += key == null ? 0 : deliver(selector, key, ready.events(i), action);
       }
       return updated;
     } finally {
@@ -48,14 +50,14 @@ final class Interposer extends StreamHooks {
 
   @Override
   protected void selectThroughLayers(Object selection, long timeoutMillis) throws IOException {
-    calls.select((Selection) selection, timeoutMillis);
+    layers.top().select((Selection) selection, timeoutMillis);
   }
 
   @Override
   public boolean takeEvent(
       @Nullable Consumer<SelectionKey> action, SelectionKey key, int pollBits) {
-    if (action instanceof ReadyKeys ready) {
-      ready.add(key, host.socketOf(key), pollBits);
+    if (action instanceof JdkSelection selection) {
+      selection.ready().add(selection.registrationOf(key), pollBits);
       return true;
     }
     return false;
@@ -63,17 +65,17 @@ final class Interposer extends StreamHooks {
 
   @Override
   public boolean takeWakeup(Selector selector) {
-    return selector.isOpen() && !calls.wakeUp(selections.of(selector));
+    return selector.isOpen() && !layers.top().wakeUp(selections.of(selector));
   }
 
   @Override
   public void keyChanged(SelectionKey key) {
-    calls.keyChanged(selections.of(key.selector()), key, host.socketOf(key));
+    layers.top().keyChanged(selections.of(key.selector()).registrationOf(key));
   }
 
   @Override
   public void closing(Selector selector) {
-    calls.wakeUp(selections.of(selector));
+    layers.top().wakeUp(selections.of(selector));
     selections.remove(selector);
   }
 }

@@ -3,6 +3,7 @@ package dev.shunt.agent;
 import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Kernel;
+import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import dev.shunt.core.SocketTable;
 import dev.shunt.core.TcpSocket;
@@ -11,13 +12,12 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
-import java.nio.channels.SelectionKey;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import sun.nio.ch.ShuntJdk;
 
-/** Makes each call as the JDK would have made it. */
+/** Makes each call as the JDK, or Netty, would have made it. */
 final class JdkKernel implements Kernel, Buffers.VectorCall {
   private static final long NANOS_PER_MILLI = 1_000_000;
 
@@ -34,19 +34,19 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   @Override
   public void bind(TcpSocket socket, ProtocolFamily family, InetSocketAddress address)
       throws IOException {
-    jdk.bind(family, socket.descriptor, address.getAddress(), address.getPort());
+    systemOf(socket).bind(family, socket.descriptor, address.getAddress(), address.getPort());
     socket.setLocal(jdk.localAddress(socket.descriptor));
   }
 
   @Override
   public void listen(TcpSocket socket, int backlog) throws IOException {
-    jdk.listen(socket.descriptor, backlog);
+    systemOf(socket).listen(socket.descriptor, backlog);
   }
 
   @Override
   public int connect(TcpSocket socket, ProtocolFamily family, InetSocketAddress peer)
       throws IOException {
-    return jdk.connect(family, socket.descriptor, peer.getAddress(), peer.getPort());
+    return systemOf(socket).connect(family, socket.descriptor, peer.getAddress(), peer.getPort());
   }
 
   @Override
@@ -55,13 +55,13 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
       jdk.checkConnect(socket.number);
       return true;
     }
-    return jdk.pollConnectNow(socket.descriptor);
+    return systemOf(socket).pollConnectNow(socket.descriptor);
   }
 
   @Override
   public int accept(TcpSocket listener, FileDescriptor accepted, InetSocketAddress[] peer)
       throws IOException {
-    return jdk.accept(listener.descriptor, accepted, peer);
+    return systemOf(listener).accept(listener.descriptor, accepted, peer);
   }
 
   @Override
@@ -71,10 +71,10 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
     long count =
         length <= into.contiguousAt(offset)
-            ? jdk.read(socket.descriptor, into.addressInPiece(offset), (int) length)
+            ? systemOf(socket).read(socket.descriptor, into.addressInPiece(offset), (int) length)
             : into.callOnRange(this, socket, offset, length);
     if (count == END_OF_STREAM && hasSwallowedReset(socket)) {
-      throw ShuntJdk.connectionReset();
+      throw systemOf(socket).connectionReset();
     }
     return count;
   }
@@ -89,7 +89,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
       return false;
     }
     try {
-      jdk.write(socket.descriptor, socket.input.addressAt(0), 0);
+      systemOf(socket).write(socket.descriptor, socket.input.addressAt(0), 0);
       return false;
     } catch (IOException brokenPipe) {
       return !Objects.equals(brokenPipe.getMessage(), swallowed.getMessage());
@@ -100,7 +100,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
     socket.throwDeferredError();
     return length <= from.contiguousAt(offset)
-        ? jdk.write(socket.descriptor, from.addressInPiece(offset), (int) length)
+        ? systemOf(socket).write(socket.descriptor, from.addressInPiece(offset), (int) length)
         : from.callOnRange(this, socket, offset, length);
   }
 
@@ -108,7 +108,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   public long call(TcpSocket socket, Buffers buffers, long vector, int pieces) throws IOException {
     return buffers == socket.input
         ? jdk.readv(socket.descriptor, vector, pieces)
-        : jdk.writev(socket.descriptor, vector, pieces);
+        : systemOf(socket).writev(socket.descriptor, vector, pieces);
   }
 
   @Override
@@ -170,7 +170,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
 
   @Override
   public void shutdown(TcpSocket socket, int direction) throws IOException {
-    jdk.shutdown(socket.descriptor, direction);
+    systemOf(socket).shutdown(socket.descriptor, direction);
   }
 
   @Override
@@ -185,15 +185,15 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   public void close(TcpSocket socket) throws IOException {
     // Not earlier, so that an exit during the layers' work still finds it.
     sockets.remove(socket);
-    jdk.close(socket.descriptor);
+    systemOf(socket).close(socket.descriptor);
   }
 
   @Override
-  public void keyChanged(Selection selection, SelectionKey key, @Nullable TcpSocket socket) {}
+  public void keyChanged(Registration key) {}
 
   @Override
   public void select(Selection selection, long timeoutMillis) throws IOException {
-    jdk.select(selection.selector(), selection.ready(), timeoutMillis);
+    selection.poll(timeoutMillis);
   }
 
   @Override
@@ -217,5 +217,18 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
     } catch (IOException notConnected) {
       return false;
     }
+  }
+
+  @Override
+  public void learnEndpoints(TcpSocket socket) throws IOException {
+    socket.setLocal(jdk.localAddress(socket.descriptor));
+    if (socket.peer().getAddress().isAnyLocalAddress()) {
+      // Netty leaves it to the kernel to say what a connect to the wildcard means.
+      socket.setPeer(ShuntJdk.remoteAddress(socket.descriptor));
+    }
+  }
+
+  private ShuntJdk systemOf(TcpSocket socket) {
+    return socket.kernelState instanceof ShuntJdk own ? own : jdk;
   }
 }

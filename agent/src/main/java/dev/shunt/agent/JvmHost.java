@@ -4,19 +4,17 @@ import dev.shunt.agent.jdk.JdkRewriter;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
 import dev.shunt.core.Kernel;
+import dev.shunt.core.Layers;
 import dev.shunt.core.Log;
 import dev.shunt.core.Memory;
-import dev.shunt.core.SocketCalls;
 import dev.shunt.core.SocketTable;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
-import java.nio.channels.SelectionKey;
 import jdk.internal.access.SharedSecrets;
 import org.jspecify.annotations.Nullable;
 import sun.nio.ch.ShuntBridge;
-import sun.nio.ch.ShuntJdk;
 
 /** This JVM, as the layers see it. It can be loaded only once the bridge is defined. */
 final class JvmHost implements Host, Runnable {
@@ -35,7 +33,7 @@ final class JvmHost implements Host, Runnable {
   private final Descriptors descriptors = new Descriptors(sockets);
   private final JdkKernel kernel = new JdkKernel(sockets);
 
-  private final Interposer interposer = new Interposer(this, descriptors, kernel);
+  final Layers layers;
 
   private volatile @Nullable Journal journal;
   private volatile @Nullable Boolean hooksMatch;
@@ -43,6 +41,7 @@ final class JvmHost implements Host, Runnable {
   JvmHost(Options options, Log log, Instrumentation instrumentation) {
     this.options = options;
     this.log = log;
+    this.layers = new Layers(kernel, sockets, options);
     this.rewriter = new JdkRewriter(instrumentation);
   }
 
@@ -59,18 +58,9 @@ final class JvmHost implements Host, Runnable {
     }
   }
 
-  SocketCalls top() {
-    return interposer.calls;
-  }
-
-  void stack(SocketCalls top) {
-    interposer.honoursPasses = top() == kernel;
-    interposer.calls = top;
-  }
-
   /** Sends the JDK's socket calls down the layers from now on. */
   void interpose() {
-    ShuntBridge.install(interposer);
+    ShuntBridge.install(new Interposer(this, descriptors, layers));
   }
 
   void setJournal(Journal journal) {
@@ -82,15 +72,10 @@ final class JvmHost implements Host, Runnable {
     return journal;
   }
 
-  @Override
-  public @Nullable TcpSocket socketOf(SelectionKey key) {
-    return descriptors.find(ShuntJdk.descriptorOf(key));
-  }
-
   /** Runs at exit. */
   @Override
   public void run() {
-    top().exiting();
+    layers.top().exiting();
   }
 
   @Override

@@ -1,7 +1,8 @@
 package dev.shunt.agent;
 
+import dev.shunt.agent.jdk.DescriptorNumbers;
 import dev.shunt.core.Host;
-import dev.shunt.core.SocketCalls;
+import dev.shunt.core.Layers;
 import dev.shunt.core.TcpSocket;
 import java.io.FileDescriptor;
 import java.io.IOException;
@@ -19,29 +20,25 @@ abstract class LifeCycleHooks extends ShuntHooks {
   final Host host;
   final Descriptors descriptors;
 
-  /** The top layer. It changes when tracing is attached. */
-  volatile SocketCalls calls;
+  final Layers layers;
 
-  /** No other layer lies above the lowest, so a call to which it has given a pass may skip it. */
-  volatile boolean honoursPasses;
-
-  LifeCycleHooks(Host host, Descriptors descriptors, SocketCalls calls) {
+  LifeCycleHooks(Host host, Descriptors descriptors, Layers layers) {
     this.host = host;
     this.descriptors = descriptors;
-    this.calls = calls;
+    this.layers = layers;
   }
 
   @Override
   public void closing(FileDescriptor fd) {
     TcpSocket socket = descriptors.find(fd);
     if (socket != null) {
-      calls.closing(socket);
+      layers.top().closing(socket);
     }
   }
 
   @Override
   public void created(FileDescriptor fd) {
-    open(socketOn(fd));
+    layers.open(socketOn(fd));
   }
 
   @Override
@@ -67,7 +64,7 @@ abstract class LifeCycleHooks extends ShuntHooks {
     if (socket == null) {
       super.bind(family, fd, address, port);
     } else {
-      calls.bind(socket, family, new InetSocketAddress(address, port));
+      layers.top().bind(socket, family, new InetSocketAddress(address, port));
     }
   }
 
@@ -77,7 +74,7 @@ abstract class LifeCycleHooks extends ShuntHooks {
     if (socket == null) {
       super.listen(fd, backlog);
     } else {
-      calls.listen(socket, backlog);
+      layers.top().listen(socket, backlog);
     }
   }
 
@@ -85,25 +82,15 @@ abstract class LifeCycleHooks extends ShuntHooks {
   public int connect(ProtocolFamily family, FileDescriptor fd, InetAddress address, int port)
       throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    if (socket != null && !host.options().handles(socket.local().getPort(), port)) {
-      host.sockets().remove(socket);
-      socket = null;
-    }
-    if (socket == null) {
-      return super.connect(family, fd, address, port);
-    }
-    socket.setPeer(new InetSocketAddress(address, port));
-    int result = calls.connect(socket, family, socket.peer());
-    if (result > 0) {
-      establish(socket);
-    }
-    return result;
+    return socket != null && layers.keepsHandling(socket, port)
+        ? layers.connect(socket, family, new InetSocketAddress(address, port))
+        : super.connect(family, fd, address, port);
   }
 
   @Override
   public boolean pollConnectNow(FileDescriptor fd) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    return socket == null ? super.pollConnectNow(fd) : finishConnect(socket);
+    return socket == null ? super.pollConnectNow(fd) : layers.finishConnect(socket);
   }
 
   @Override
@@ -112,7 +99,7 @@ abstract class LifeCycleHooks extends ShuntHooks {
     if (socket == null) {
       super.checkConnect(fd);
     } else {
-      finishConnect(socket);
+      layers.finishConnect(socket);
     }
   }
 
@@ -123,17 +110,14 @@ abstract class LifeCycleHooks extends ShuntHooks {
     if (listener == null) {
       return super.accept(fd, accepted, peer);
     }
-    int result = calls.accept(listener, accepted, peer);
+    int result = layers.top().accept(listener, accepted, peer);
     if (result > 0 && host.options().handles(listener.local().getPort(), peer[0].getPort())) {
-      TcpSocket socket = socketOn(accepted);
-      socket.setPeer(peer[0]);
-      open(socket);
-      establish(socket);
+      layers.openAccepted(socketOn(accepted), peer[0]);
     }
     return result;
   }
 
-  /** The JDK asks just after {@link #establish} has, and each answer takes two system calls. */
+  /** The JDK asks just after the agent has, and each answer takes two system calls. */
   @Override
   public InetSocketAddress localAddress(FileDescriptor fd) throws IOException {
     TcpSocket socket = descriptors.find(fd);
@@ -148,7 +132,7 @@ abstract class LifeCycleHooks extends ShuntHooks {
     if (socket == null) {
       super.configureBlocking(fd, blocking);
     } else {
-      calls.setBlocking(socket, blocking);
+      layers.top().setBlocking(socket, blocking);
     }
   }
 
@@ -160,7 +144,7 @@ abstract class LifeCycleHooks extends ShuntHooks {
     if (socket == null) {
       super.setOption(fd, family, option, value);
     } else {
-      calls.setOption(socket, family, option, value);
+      layers.top().setOption(socket, family, option, value);
     }
   }
 
@@ -170,7 +154,7 @@ abstract class LifeCycleHooks extends ShuntHooks {
     TcpSocket socket = descriptors.find(fd);
     return socket == null
         ? super.getOption(fd, family, option)
-        : calls.getOption(socket, family, option);
+        : layers.top().getOption(socket, family, option);
   }
 
   @Override
@@ -179,7 +163,7 @@ abstract class LifeCycleHooks extends ShuntHooks {
     if (socket == null) {
       super.shutdown(fd, direction);
     } else {
-      calls.shutdown(socket, direction);
+      layers.top().shutdown(socket, direction);
     }
   }
 
@@ -189,35 +173,11 @@ abstract class LifeCycleHooks extends ShuntHooks {
     if (socket == null) {
       super.close(fd);
     } else {
-      calls.close(socket);
+      layers.top().close(socket);
     }
   }
 
   private TcpSocket socketOn(FileDescriptor fd) {
-    return new TcpSocket(fd, Descriptors.numberOf(fd), host.memory());
-  }
-
-  private void open(TcpSocket socket) {
-    calls.opened(socket);
-    host.sockets().add(socket);
-  }
-
-  private boolean finishConnect(TcpSocket socket) throws IOException {
-    boolean connected = calls.finishConnect(socket);
-    if (connected && !socket.isEstablished()) {
-      establish(socket);
-    }
-    return connected;
-  }
-
-  private void establish(TcpSocket socket) {
-    try {
-      socket.setLocal(super.localAddress(socket.descriptor));
-    } catch (IOException closedMeanwhile) {
-      // The JDK asks next, and deals with it.
-      return;
-    }
-    socket.markEstablished();
-    calls.established(socket);
+    return new TcpSocket(fd, DescriptorNumbers.of(fd), host.memory());
   }
 }

@@ -1,7 +1,6 @@
 package dev.shunt.agent;
 
-import dev.shunt.core.Host;
-import dev.shunt.core.Log;
+import dev.shunt.agent.netty.NettyRewriter;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
@@ -10,16 +9,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns from the names of classes, as they load, that JMX has started or that Netty is reaching
- * for a native transport, which bypasses the JDK. So it finds shaded copies too, and changes no
- * class.
+ * Learns from the names of classes, as they load, that JMX has started or that Netty is in use. So
+ * a JVM without Netty loads none of the agent's code for it.
  */
-final class LoadWatcher implements ClassFileTransformer {
-  private static final String NO_NATIVE = ".transport.noNative";
-  private static final List<String> NATIVE_SWITCHES =
-      List.of("/channel/epoll/Epoll", "/channel/uring/IoUring");
-  private static final List<String> NATIVE_CHANNELS =
-      List.of("/channel/epoll/AbstractEpollChannel", "/channel/uring/AbstractIoUringChannel");
+final class LoadWatcher implements ClassFileTransformer, Runnable {
   private static final String JMX_FACTORY = "java.lang.management.ManagementFactory";
 
   /** What has loaded once the platform's MBean server exists. */
@@ -27,19 +20,20 @@ final class LoadWatcher implements ClassFileTransformer {
       List.of("com.sun.jmx.mbeanserver.JmxMBeanServer", JMX_FACTORY + "$PlatformMBeanFinder");
 
   private final Agent agent;
-  private final Host host;
-  private final AtomicBoolean sawNativeTransport = new AtomicBoolean();
+  private final JvmHost host;
+  private final Instrumentation instrumentation;
   private final AtomicBoolean sawJmx = new AtomicBoolean();
+  private @Nullable NettyRewriter netty;
 
-  LoadWatcher(Agent agent, Host host) {
+  LoadWatcher(Agent agent, JvmHost host, Instrumentation instrumentation) {
     this.agent = agent;
     this.host = host;
+    this.instrumentation = instrumentation;
   }
 
-  void install(Instrumentation instrumentation) {
+  void install() {
     if (host.options().nio) {
-      System.setProperty("io.netty" + NO_NATIVE, "true");
-      System.getProperties().putIfAbsent("spark.io.mode.default", "NIO");
+      netty().switchToNio();
     }
     // Like the rewriter, so that the JVM hands each class over once for both.
     instrumentation.addTransformer(this, true);
@@ -48,7 +42,7 @@ final class LoadWatcher implements ClassFileTransformer {
       found += JMX_TRACES.contains(type.getName()) ? 1 : 0;
     }
     if (found == JMX_TRACES.size()) {
-      reactOnce(sawJmx);
+      reactToJmx();
     }
   }
 
@@ -62,8 +56,8 @@ final class LoadWatcher implements ClassFileTransformer {
       byte[] original) {
     if (className != null && loader == null && className.contains("/jmx/")) {
       watchJmx();
-    } else if (className != null && loader != null && className.contains("/channel/")) {
-      watchNetty(className);
+    } else if (className != null && loader != null && className.contains("netty/")) {
+      return netty().transform(module, loader, className, redefined, domain, original);
     }
     return null;
   }
@@ -76,19 +70,7 @@ final class LoadWatcher implements ClassFileTransformer {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       if (frame.getClassName().equals(JMX_FACTORY)
           && frame.getMethodName().equals("getPlatformMBeanServer")) {
-        reactOnce(sawJmx);
-      }
-    }
-  }
-
-  private void watchNetty(String className) {
-    for (String suffix : host.options().nio ? NATIVE_SWITCHES : NATIVE_CHANNELS) {
-      if (className.endsWith(suffix) && host.options().nio) {
-        // Shading renames the property along with the package.
-        String netty = className.substring(0, className.length() - suffix.length());
-        System.setProperty(netty.replace('/', '.') + NO_NATIVE, "true");
-      } else if (className.endsWith(suffix)) {
-        reactOnce(sawNativeTransport);
+        reactToJmx();
       }
     }
   }
@@ -96,24 +78,28 @@ final class LoadWatcher implements ClassFileTransformer {
   /**
    * On a thread of its own: it loads classes, and no transformer sees those loaded inside another.
    */
-  private void reactOnce(AtomicBoolean seen) {
-    if (seen.getAndSet(true)) {
-      return;
+  private void reactToJmx() {
+    if (!sawJmx.getAndSet(true)) {
+      new Thread(this, "shunt").start();
     }
-    Runnable reaction =
-        new Runnable() {
-          @Override
-          public void run() {
-            if (seen == sawJmx) {
-              agent.jmxStarted(host);
-            } else {
+  }
+
+  @Override
+  public void run() {
+    agent.jmxStarted(host);
+  }
+
+  private synchronized NettyRewriter netty() {
+    if (netty == null) {
+      Runnable showUnseenSockets =
+          new Runnable() {
+            @Override
+            public void run() {
               agent.nativeTransportUsed();
-              host.log().log(
-                  Log.Level.WARN,
-                  "this JVM uses Netty's native transport, whose sockets no agent can see; nio=true moves it to NIO");
             }
-          }
-        };
-    new Thread(reaction, "shunt").start();
+          };
+      netty = new NettyRewriter(host, host.layers, instrumentation, showUnseenSockets);
+    }
+    return netty;
   }
 }

@@ -1,5 +1,6 @@
 package dev.shunt.agent;
 
+import dev.shunt.agent.jdk.DescriptorNumbers;
 import dev.shunt.core.Host;
 import dev.shunt.core.Proc;
 import dev.shunt.core.TcpSocket;
@@ -76,7 +77,7 @@ final class RunningJvm {
   }
 
   private void adopt(int number) throws IOException {
-    FileDescriptor fd = Descriptors.withNumber(number);
+    FileDescriptor fd = DescriptorNumbers.standIn(number);
     TcpSocket socket = new TcpSocket(fd, number, host.memory());
     socket.markAdopted();
     socket.setLocal(new ShuntJdk().localAddress(fd));
@@ -106,9 +107,13 @@ final class RunningJvm {
   }
 
   private static @Nullable RecordType blockingCall(StackTraceElement[] stack) {
-    if (stack.length == 0
-        || !stack[0].isNativeMethod()
-        || !stack[0].getClassName().startsWith("sun.nio.ch.")) {
+    if (stack.length == 0 || !stack[0].isNativeMethod()) {
+      return null;
+    }
+    if (stack[0].getMethodName().startsWith("epollWait")) {
+      return RecordType.SELECT;
+    }
+    if (!stack[0].getClassName().startsWith("sun.nio.ch.")) {
       return null;
     }
     for (StackTraceElement frame : stack) {

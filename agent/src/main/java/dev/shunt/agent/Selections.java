@@ -1,6 +1,5 @@
 package dev.shunt.agent;
 
-import dev.shunt.core.Selection;
 import java.nio.channels.Selector;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +13,10 @@ final class Selections {
   private static final int BUCKETS = 256;
 
   private static final class Entry {
-    final Selection selection;
+    final JdkSelection selection;
     final @Nullable Entry next;
 
-    Entry(Selection selection, @Nullable Entry next) {
+    Entry(JdkSelection selection, @Nullable Entry next) {
       this.selection = selection;
       this.next = next;
     }
@@ -26,13 +25,19 @@ final class Selections {
   private final @Nullable Entry[] buckets = new Entry[BUCKETS];
 
   /** The last one that each thread used, as hashing a locked selector is slow on JDK 17 and 21. */
-  private final @Nullable Selection[] recent = new Selection[RECENT_SLOTS];
+  private final @Nullable JdkSelection[] recent = new JdkSelection[RECENT_SLOTS];
 
-  Selection of(Selector selector) {
+  private final Descriptors descriptors;
+
+  Selections(Descriptors descriptors) {
+    this.descriptors = descriptors;
+  }
+
+  JdkSelection of(Selector selector) {
     @SuppressWarnings("deprecation") // Its replacement is not in JDK 17.
     int slot = (int) Thread.currentThread().getId() & (RECENT_SLOTS - 1);
-    Selection selection = recent[slot];
-    if (selection == null || selection.get() != selector) {
+    JdkSelection selection = recent[slot];
+    if (selection == null || selection.selector.get() != selector) {
       selection = find(selector);
       selection = selection != null ? selection : findOrAdd(selector);
       recent[slot] = selection;
@@ -40,9 +45,9 @@ final class Selections {
     return selection;
   }
 
-  private @Nullable Selection find(Selector selector) {
+  private @Nullable JdkSelection find(Selector selector) {
     for (Entry entry = buckets[bucketOf(selector)]; entry != null; entry = entry.next) {
-      if (entry.selection.get() == selector) {
+      if (entry.selection.selector.get() == selector) {
         return entry.selection;
       }
     }
@@ -53,12 +58,12 @@ final class Selections {
     buckets[bucketOf(selector)] = othersInBucket(selector);
   }
 
-  private synchronized Selection findOrAdd(Selector selector) {
-    Selection known = find(selector);
+  private synchronized JdkSelection findOrAdd(Selector selector) {
+    JdkSelection known = find(selector);
     if (known != null) {
       return known;
     }
-    Selection added = new Selection(selector);
+    JdkSelection added = new JdkSelection(selector, descriptors);
     buckets[bucketOf(selector)] = new Entry(added, othersInBucket(selector));
     return added;
   }
@@ -67,7 +72,8 @@ final class Selections {
   private @Nullable Entry othersInBucket(Selector selector) {
     Entry kept = null;
     for (Entry entry = buckets[bucketOf(selector)]; entry != null; entry = entry.next) {
-      if (!entry.selection.refersTo(null) && !entry.selection.refersTo(selector)) {
+      if (!entry.selection.selector.refersTo(null)
+          && !entry.selection.selector.refersTo(selector)) {
         kept = new Entry(entry.selection, kept);
       }
     }

@@ -2,6 +2,7 @@ package dev.shunt.agent;
 
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
+import dev.shunt.core.Layers;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
 import java.io.FileDescriptor;
@@ -11,8 +12,8 @@ import java.util.function.BooleanSupplier;
 
 /** Sends the calls that move a TCP socket's bytes, or wait for them, down the layers. */
 abstract class StreamHooks extends LifeCycleHooks {
-  StreamHooks(Host host, Descriptors descriptors, SocketCalls calls) {
-    super(host, descriptors, calls);
+  StreamHooks(Host host, Descriptors descriptors, Layers layers) {
+    super(host, descriptors, layers);
   }
 
   @Override
@@ -21,7 +22,7 @@ abstract class StreamHooks extends LifeCycleHooks {
     if (socket == null || length == 0) {
       return super.read(fd, address, length);
     }
-    if (socket.received.hasPass() && honoursPasses) {
+    if (socket.received.hasPass() && layers.honoursPasses()) {
       long count = socket.received.count(super.read(fd, address, length));
       if (isFinal(count, socket)) {
         return (int) count;
@@ -37,7 +38,7 @@ abstract class StreamHooks extends LifeCycleHooks {
     if (socket == null || pieces == 0) {
       return super.readv(fd, vector, pieces);
     }
-    if (socket.received.hasPass() && honoursPasses) {
+    if (socket.received.hasPass() && layers.honoursPasses()) {
       long count = socket.received.count(super.readv(fd, vector, pieces));
       if (isFinal(count, socket)) {
         return count;
@@ -53,7 +54,7 @@ abstract class StreamHooks extends LifeCycleHooks {
     if (socket == null || length == 0) {
       return super.write(fd, address, length);
     }
-    if (socket.sent.hasPass() && honoursPasses) {
+    if (socket.sent.hasPass() && layers.honoursPasses()) {
       return (int) socket.sent.count(super.write(fd, address, length));
     }
     socket.output.wrap(address, length);
@@ -66,7 +67,7 @@ abstract class StreamHooks extends LifeCycleHooks {
     if (socket == null || pieces == 0) {
       return super.writev(fd, vector, pieces);
     }
-    if (socket.sent.hasPass() && honoursPasses) {
+    if (socket.sent.hasPass() && layers.honoursPasses()) {
       return socket.sent.count(super.writev(fd, vector, pieces));
     }
     socket.output.wrapVector(vector, pieces);
@@ -98,26 +99,26 @@ abstract class StreamHooks extends LifeCycleHooks {
             return readFile(file, from, address, count);
           }
         };
-    return calls.transfer(socket, source, position, length);
+    return layers.top().transfer(socket, source, position, length);
   }
 
   @Override
   public int sendOob(FileDescriptor fd, byte value) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    return socket == null ? super.sendOob(fd, value) : calls.sendUrgent(socket, value);
+    return socket == null ? super.sendOob(fd, value) : layers.top().sendUrgent(socket, value);
   }
 
   @Override
   public int available(FileDescriptor fd) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    return socket == null ? super.available(fd) : calls.available(socket);
+    return socket == null ? super.available(fd) : layers.top().available(socket);
   }
 
   /** The JDK's two {@code park} methods ignore the result. */
   @Override
   public int poll(FileDescriptor fd, int events, long millis) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    if (socket == null || millis == 0 || (socket.received.hasPass() && honoursPasses)) {
+    if (socket == null || millis == 0 || (socket.received.hasPass() && layers.honoursPasses())) {
       return super.poll(fd, events, millis);
     }
     awaitApart(socket, events, millis < 0 ? 0 : TimeUnit.MILLISECONDS.toNanos(millis));
@@ -131,7 +132,7 @@ abstract class StreamHooks extends LifeCycleHooks {
     if (socket == null) {
       super.pollVirtual(fd, event, nanos, stillOpen);
     } else {
-      calls.await(socket, event, Math.max(0, nanos), stillOpen);
+      layers.top().await(socket, event, Math.max(0, nanos), stillOpen);
     }
   }
 
@@ -139,25 +140,25 @@ abstract class StreamHooks extends LifeCycleHooks {
   public void polling(int fd, int events) {
     TcpSocket socket = host.sockets().get(fd);
     if (socket != null) {
-      calls.awaitAsynchronously(socket, events);
+      layers.top().awaitAsynchronously(socket, events);
     }
   }
 
   @Override
   protected long readThroughLayers(Object target) throws IOException {
     TcpSocket socket = (TcpSocket) target;
-    return calls.read(socket, socket.input, 0, socket.input.length());
+    return layers.top().read(socket, socket.input, 0, socket.input.length());
   }
 
   @Override
   protected long writeThroughLayers(Object target) throws IOException {
     TcpSocket socket = (TcpSocket) target;
-    return calls.write(socket, socket.output, 0, socket.output.length());
+    return layers.top().write(socket, socket.output, 0, socket.output.length());
   }
 
   @Override
   protected void awaitThroughLayers(Object socket, int events, long nanos) throws IOException {
-    calls.await((TcpSocket) socket, events, nanos, null);
+    layers.top().await((TcpSocket) socket, events, nanos, null);
   }
 
   /** After a write has swallowed an error, the end of the stream may really be a reset. */

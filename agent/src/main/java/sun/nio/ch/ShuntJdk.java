@@ -231,7 +231,7 @@ public class ShuntJdk {
   }
 
   /** The one exception after which the JDK fails every later read too. */
-  public static IOException connectionReset() {
+  public IOException connectionReset() throws IOException {
     return new ConnectionResetException("Connection reset");
   }
 

@@ -40,8 +40,10 @@ public final class RecordText {
 
   /** Such as {@code in+out}, for {@code poll} bits. */
   public static String events(long pollBits) {
-    int[] bits = {SocketCalls.POLL_IN, SocketCalls.POLL_OUT, POLL_ERROR, POLL_HANG_UP};
-    return names(pollBits, bits, "in", "out", "error", "hang-up");
+    int[] bits = {
+      SocketCalls.POLL_IN, SocketCalls.POLL_OUT, POLL_ERROR, POLL_HANG_UP, SocketCalls.POLL_PEER_END
+    };
+    return names(pollBits, bits, "in", "out", "error", "hang-up", "peer-end");
   }
 
   public static String gateState(long state) {

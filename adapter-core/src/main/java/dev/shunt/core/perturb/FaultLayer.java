@@ -169,7 +169,7 @@ public final class FaultLayer extends Layer {
   private static boolean hideHeldEvents(ReadyKeys ready) throws IOException {
     boolean hidSome = false;
     for (int i = ready.size() - 1; i >= 0; i--) {
-      TcpSocket socket = ready.socket(i);
+      TcpSocket socket = ready.key(i).socket;
       if (socket != null && socket.faultState instanceof FaultyConnection faulty) {
         int hidden = faulty.hiddenEvents(ready.events(i));
         hidSome |= hidden != 0;

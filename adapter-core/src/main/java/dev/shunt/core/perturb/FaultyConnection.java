@@ -123,7 +123,7 @@ final class FaultyConnection {
     if (connecting.pendingNanos() > 0) {
       return pollBits;
     }
-    int hidden = hiddenNanos(POLL_IN) > 0 ? POLL_IN : 0;
+    int hidden = hiddenNanos(POLL_IN) > 0 ? POLL_IN | SocketCalls.POLL_PEER_END : 0;
     return pollBits & (hidden | (hiddenNanos(POLL_OUT) > 0 ? POLL_OUT : 0));
   }
 

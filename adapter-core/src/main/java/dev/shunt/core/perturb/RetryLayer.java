@@ -45,7 +45,6 @@ public final class RetryLayer extends Layer {
 
   /** Matches both glibc's words and musl's. */
   private static boolean isAborted(SocketException failure) {
-    return failure.getClass() == SocketException.class
-        && String.valueOf(failure.getMessage()).contains("onnection abort");
+    return String.valueOf(failure.getMessage()).contains("onnection abort");
   }
 }

@@ -5,6 +5,7 @@ import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layer;
 import dev.shunt.core.Log;
+import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.shm.ring.GateSelector;
@@ -12,7 +13,6 @@ import dev.shunt.core.shm.status.Totals;
 import java.io.IOException;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
-import java.nio.channels.SelectionKey;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -171,12 +171,12 @@ public final class SharedMemoryLayer extends Layer {
   }
 
   @Override
-  public void keyChanged(Selection selection, SelectionKey key, @Nullable TcpSocket socket) {
-    GateSelector selector = gateSelector(selection);
-    if (socket == null) {
+  public void keyChanged(Registration key) {
+    GateSelector selector = gateSelector(key.selection);
+    if (key.socket == null) {
       selector.pollKernelNext();
     } else {
-      Connection.of(socket).door.keyChanged(key, selector);
+      Connection.of(key.socket).door.keyChanged(key, selector);
     }
   }
 

@@ -42,7 +42,8 @@ final class Stacks {
     StringBuilder text = new StringBuilder();
     for (StackTraceElement frame : frames) {
       if (!"shunt".equals(frame.getClassLoaderName())
-          && !frame.getClassName().startsWith("sun.nio.ch.Shunt")) {
+          && !frame.getClassName().startsWith("sun.nio.ch.Shunt")
+          && !frame.getClassName().startsWith("java.nio.Shunt")) {
         StackTraceElement withoutModule =
             new StackTraceElement(
                 frame.getClassName(),

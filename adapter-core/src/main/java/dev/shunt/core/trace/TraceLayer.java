@@ -6,6 +6,7 @@ import dev.shunt.core.Host;
 import dev.shunt.core.Layer;
 import dev.shunt.core.Memory;
 import dev.shunt.core.ReadyKeys;
+import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
@@ -18,8 +19,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
-import java.nio.channels.ClosedSelectorException;
-import java.nio.channels.SelectionKey;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -90,8 +89,7 @@ final class TraceLayer extends Layer {
   @Override
   public void opened(TcpSocket socket) {
     next.opened(socket);
-    boolean accepted = socket.peer().getPort() != 0;
-    if (!accepted) {
+    if (!socket.isAccepted()) {
       returned(recorder.start(call(socket, RecordType.SOCKET)), 0);
     } else {
       tracer.subjectOf(socket);
@@ -273,35 +271,34 @@ final class TraceLayer extends Layer {
   }
 
   @Override
-  public void keyChanged(Selection selection, SelectionKey key, @Nullable TcpSocket socket) {
-    if (selection.traceState == null) {
-      recordEarlierKeys(selection);
+  public void keyChanged(Registration key) {
+    if (key.selection.traceState == null) {
+      recordEarlierKeys(key.selection);
     } else {
-      recordInterests(selection, key, socket);
+      recordInterests(key);
     }
-    next.keyChanged(selection, key, socket);
+    next.keyChanged(key);
   }
 
   /** A selector may have had keys before tracing began. */
   private void recordEarlierKeys(Selection selection) {
     tracer.callOf(selection);
-    try {
-      for (SelectionKey key : selection.selector().keys()) {
-        recordInterests(selection, key, host.socketOf(key));
-      }
-    } catch (ClosedSelectorException closed) {
-      // It has none any more.
+    for (Registration key : selection.registrations()) {
+      recordInterests(key);
     }
   }
 
-  private void recordInterests(Selection selection, SelectionKey key, @Nullable TcpSocket socket) {
-    Call call =
-        new Call(socket == null ? unhandled : tracer.subjectOf(socket)).begin(RecordType.INTEREST);
-    call.with(tracer.callOf(selection).subject.id);
+  private void recordInterests(Registration key) {
+    Call call = new Call(subjectOf(key)).begin(RecordType.INTEREST);
+    call.with(tracer.callOf(key.selection).subject.id);
     // Reading the interests under the monitor keeps the last record true when two threads race.
     synchronized (recorder) {
-      returned(recorder.start(call.with(Selection.interestsOf(key))), 0);
+      returned(recorder.start(call.with(key.interests())), 0);
     }
+  }
+
+  private Subject subjectOf(Registration key) {
+    return key.socket == null ? unhandled : tracer.subjectOf(key.socket);
   }
 
   @Override
@@ -322,8 +319,7 @@ final class TraceLayer extends Layer {
     }
     ReadyKeys ready = selection.ready();
     for (int i = 0; i < ready.size() && call.record.valueCount() < Layout.MAX_VALUES; i++) {
-      TcpSocket socket = ready.socket(i);
-      Subject subject = socket == null ? unhandled : tracer.subjectOf(socket);
+      Subject subject = subjectOf(ready.key(i));
       call.with(subject.id).with(ready.events(i));
       // The same keys are no repeat if bytes have moved on them since.
       call.resultDetail += (subject.id * 1_000_003 + ready.events(i)) * (2L * subject.progress + 1);

@@ -9,7 +9,6 @@ import dev.shunt.core.options.Options;
 import java.io.FileDescriptor;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.channels.SelectionKey;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -79,11 +78,6 @@ public final class FakeHost implements Host {
   @Override
   public Journal journal() {
     return journal;
-  }
-
-  @Override
-  public TcpSocket socketOf(SelectionKey key) {
-    return ((FakeKey) key).socket;
   }
 
   @Override

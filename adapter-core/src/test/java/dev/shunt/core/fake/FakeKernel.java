@@ -4,6 +4,7 @@ import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.Layer;
+import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
 import java.io.IOException;
@@ -11,12 +12,9 @@ import java.io.InterruptedIOException;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
 import java.net.StandardSocketOptions;
-import java.nio.channels.SelectionKey;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -35,7 +33,7 @@ public final class FakeKernel extends Layer implements Kernel {
   private final FakeMemory memory;
   private final int bufferSize;
   private final Map<TcpSocket, End> ends = new HashMap<>();
-  private final Map<Selection, List<FakeKey>> keys = new HashMap<>();
+
   private final Set<Selection> woken = new HashSet<>();
 
   public FakeKernel(FakeMemory memory, int bufferSize) {
@@ -60,12 +58,6 @@ public final class FakeKernel extends Layer implements Kernel {
     end.reset = true;
     end.peer.reset = true;
     notifyAll();
-  }
-
-  public synchronized FakeKey register(Selection selection, TcpSocket socket) {
-    FakeKey key = new FakeKey(socket);
-    keys.computeIfAbsent(selection, unused -> new ArrayList<>()).add(key);
-    return key;
   }
 
   @Override
@@ -177,9 +169,9 @@ public final class FakeKernel extends Layer implements Kernel {
   public synchronized void select(Selection selection, long timeoutMillis) throws IOException {
     boolean mayWait = timeoutMillis != 0;
     while (true) {
-      for (FakeKey key : keys.get(selection)) {
-        if (key.isValid() && key.interestOps() == SelectionKey.OP_READ && isReadable(key.socket)) {
-          selection.ready().add(key, key.socket, POLL_IN);
+      for (Registration key : selection.registrations()) {
+        if (isReadable(key.socket)) {
+          selection.ready().add(key, POLL_IN);
         }
       }
       if (woken.remove(selection) || selection.ready().size() > 0 || !mayWait) {
@@ -213,6 +205,9 @@ public final class FakeKernel extends Layer implements Kernel {
       TcpSocket socket, ProtocolFamily family, SocketOption<?> option, Object value) {
     ends.get(socket).options.put(option, value);
   }
+
+  @Override
+  public void learnEndpoints(TcpSocket socket) {}
 
   @Override
   public ProtocolFamily anyFamily() {

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
+import java.nio.Buffer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,8 +41,7 @@ public final class Bridge {
         Map.of("sun.nio.ch", agent),
         Set.of(),
         Map.of());
-    Class<?> neighbour = Class.forName("sun.nio.ch.DirectBuffer", false, null);
-    MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup());
+    MethodHandles.Lookup lookup = lookupInChannels();
     for (String name : CLASSES) {
       if (Class.forName(Object.class.getModule(), name.replace('/', '.')) != null) {
         return false;
@@ -48,6 +49,35 @@ public final class Bridge {
       lookup.defineClass(read(name));
     }
     return true;
+  }
+
+  /** Adds a class of the agent's to the bridge's package, unless it is there. */
+  public static synchronized void defineLate(String name)
+      throws IOException, ReflectiveOperationException {
+    if (Class.forName(Object.class.getModule(), name.replace('/', '.')) == null) {
+      lookupInChannels().defineClass(read(name));
+    }
+  }
+
+  /**
+   * Defines a class of the agent's in {@code java.nio}, which every class loader and module sees.
+   *
+   * @param publicName as long as the template's name, so that nothing in the file moves
+   */
+  public static Class<?> defineCopy(
+      String template, String publicName, Instrumentation instrumentation)
+      throws IOException, ReflectiveOperationException {
+    Map<String, Set<Module>> opens = Map.of("java.nio", Set.of(Bridge.class.getModule()));
+    instrumentation.redefineModule(
+        Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+    String file = new String(read(template), StandardCharsets.ISO_8859_1);
+    return MethodHandles.privateLookupIn(Buffer.class, MethodHandles.lookup())
+        .defineClass(file.replace(template, publicName).getBytes(StandardCharsets.ISO_8859_1));
+  }
+
+  private static MethodHandles.Lookup lookupInChannels() throws ReflectiveOperationException {
+    Class<?> neighbour = Class.forName("sun.nio.ch.DirectBuffer", false, null);
+    return MethodHandles.privateLookupIn(neighbour, MethodHandles.lookup());
   }
 
   /** Lets a rewritten class outside {@code java.base} call the bridge. */

@@ -13,7 +13,7 @@ import java.util.Set;
  * Applies hooks to one class file. It patches the bytes where they lie: loading a bytecode library
  * and running it in the interpreter would cost each JVM more than all the rest of the agent.
  */
-final class ClassRewriter {
+public final class ClassRewriter {
   static final int INVOKESTATIC = 0xb8;
 
   private static final int INVOKEVIRTUAL = 0xb6;
@@ -62,7 +62,7 @@ final class ClassRewriter {
 
   private int copied;
 
-  ClassRewriter(byte[] original, String bridge, List<Hook> hooks) {
+  public ClassRewriter(byte[] original, String bridge, List<Hook> hooks) {
     this.file = original.clone();
     this.pool = new ConstantPool(file);
     this.bridge = bridge;
@@ -77,7 +77,7 @@ final class ClassRewriter {
   }
 
   /** Returns the new class file. Call it once. */
-  byte[] rewrite() {
+  public byte[] rewrite() {
     int interfaces = pool.end + 6;
     int methods = visitMembers(interfaces + 2 + 2 * u2At(file, interfaces));
     visitMembers(methods);
@@ -157,12 +157,11 @@ final class ClassRewriter {
   }
 
   private void addPrologue(int method, int attribute, int end) {
-    if ((u2At(file, method) & ACC_STATIC) != 0) {
-      return;
-    }
+    boolean isStatic = (u2At(file, method) & ACC_STATIC) != 0;
     for (int i = 0; i < hooks.size(); i++) {
       Hook hook = hooks.get(i);
       if (!hook.isRedirect()
+          && (!isStatic || hook.kind == Hook.Kind.ANNOUNCE)
           && hook.method.equals(pool.text(u2At(file, method + 2)))
           && hook.descriptor.equals(pool.text(u2At(file, method + 4)))) {
         Bytes code = new Prologue(file, pool, bridge, hook).insertInto(attribute + 6);

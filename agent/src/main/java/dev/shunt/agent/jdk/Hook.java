@@ -1,10 +1,10 @@
 package dev.shunt.agent.jdk;
 
 /**
- * One change to a JDK method. None adds a member, so each also applies to a class that is already
- * loaded.
+ * One change to a method of the JDK or of Netty. None adds a member, so each also applies to a
+ * class that is already loaded.
  */
-final class Hook {
+public final class Hook {
   enum Kind {
     /** Calls to the static method go to the bridge instead. */
     REDIRECT,
@@ -15,13 +15,15 @@ final class Hook {
     /** The method begins: {@code bridge(this, some arguments)}. */
     NOTIFY,
     /** The method begins: {@code if (bridge(this, arguments)) return 0 or this}. */
-    PREEMPT
+    PREEMPT,
+    /** The method, which may be static or a constructor, begins: {@code bridge()}. */
+    ANNOUNCE
   }
 
   final Kind kind;
   final String owner;
-  final String method;
-  final String descriptor;
+  public final String method;
+  public final String descriptor;
   final String bridgeMethod;
   final String bridgeDescriptor;
 
@@ -40,13 +42,17 @@ final class Hook {
     this.bridgeDescriptor = bridgeDescriptor;
   }
 
-  static Hook redirect(String owner, String method, String descriptor) {
+  public static Hook redirect(String owner, String method, String descriptor) {
     return new Hook(Kind.REDIRECT, owner, method, descriptor, method, descriptor);
   }
 
   static Hook redirectVirtual(String owner, String method, String descriptor) {
     String operands = "(L" + owner + ";" + descriptor.substring(1);
     return new Hook(Kind.REDIRECT_VIRTUAL, owner, method, descriptor, method, operands);
+  }
+
+  public static Hook announce(String method, String descriptor, String bridgeMethod) {
+    return new Hook(Kind.ANNOUNCE, "", method, descriptor, bridgeMethod, "()V");
   }
 
   static Hook divert(String method, String descriptor) {
@@ -77,6 +83,11 @@ final class Hook {
 
   Hook to(String otherBridgeMethod) {
     return new Hook(kind, owner, method, descriptor, otherBridgeMethod, bridgeDescriptor);
+  }
+
+  /** For a method whose parameters have types that the bridge cannot name. */
+  public Hook taking(String otherBridgeDescriptor) {
+    return new Hook(kind, owner, method, descriptor, bridgeMethod, otherBridgeDescriptor);
   }
 
   boolean redirects(String calledOwner, String calledMethod, String calledDescriptor) {

@@ -25,7 +25,7 @@ public final class Linkage {
       List.of(
           "dev/shunt/agent/UnsafeMemory",
           "dev/shunt/agent/UnsafeMemory$BufferRegion",
-          "dev/shunt/agent/Descriptors",
+          "dev/shunt/agent/jdk/DescriptorNumbers",
           "dev/shunt/agent/JvmHost",
           "dev/shunt/agent/jdk/JdkRewriter");
 

@@ -60,7 +60,7 @@ final class Prologue {
   }
 
   private Bytes instructions() {
-    Bytes code = new Bytes(LENGTH).u1(ALOAD_0);
+    Bytes code = new Bytes(LENGTH).u1(hook.kind == Hook.Kind.ANNOUNCE ? NOP : ALOAD_0);
     char result = hook.descriptor.charAt(hook.descriptor.indexOf(')') + 1);
     if (hook.kind == Hook.Kind.DIVERT) {
       call(code, "isHooked", "(Lsun/nio/ch/NativeDispatcher;)Z");
@@ -78,7 +78,7 @@ final class Prologue {
       leaveIfFalse(code);
       code.u1(result == 'L' ? ALOAD_0 : ICONST_0);
     }
-    boolean returns = hook.kind != Hook.Kind.NOTIFY;
+    boolean returns = hook.kind == Hook.Kind.DIVERT || hook.kind == Hook.Kind.PREEMPT;
     // The padding comes before the return, as code after it would need a frame of its own.
     while (code.length() < LENGTH - 2) {
       code.u1(NOP);

@@ -28,6 +28,9 @@ final class Eligibility {
     if (socket.isAsynchronous()) {
       return TcpReason.ASYNCHRONOUS;
     }
+    if (socket.isSpliced()) {
+      return TcpReason.SPLICED;
+    }
     if (!Endpoints.areOnOneHost(socket)) {
       return TcpReason.REMOTE_PEER;
     }

@@ -3,10 +3,10 @@ package dev.shunt.core.shm.ring;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
 import dev.shunt.core.Nagle;
+import dev.shunt.core.Registration;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Word;
 import java.io.IOException;
-import java.nio.channels.SelectionKey;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -231,9 +231,9 @@ public final class Doorkeeper {
     return watches;
   }
 
-  @Nullable Watch watchOf(SelectionKey key) {
+  @Nullable Watch watchOf(Registration key) {
     for (Watch watch : watches) {
-      if (watch.get() == key) {
+      if (watch.key == key) {
         return watch;
       }
     }
@@ -241,14 +241,14 @@ public final class Doorkeeper {
   }
 
   /** Any thread may call. Either it sees the ring, or attaching the ring sees its watch. */
-  public void keyChanged(SelectionKey key, GateSelector selector) {
+  public void keyChanged(Registration key, GateSelector selector) {
     Watch known = watchOf(key);
     Watch watch = known != null ? known : watch(key, selector);
     selector.keyChanged(watch, ring != null);
   }
 
   /** Finds or adds the key's watch, and drops those of cancelled keys. */
-  private synchronized Watch watch(SelectionKey key, GateSelector selector) {
+  private synchronized Watch watch(Registration key, GateSelector selector) {
     Watch found = watchOf(key);
     if (found != null) {
       return found;
@@ -256,11 +256,11 @@ public final class Doorkeeper {
     Watch[] kept = new Watch[watches.length + 1];
     int count = 0;
     for (Watch watch : watches) {
-      if (watch.isValid()) {
+      if (watch.key.isValid()) {
         kept[count++] = watch;
       }
     }
-    Watch added = new Watch(key, selector, socket, this);
+    Watch added = new Watch(key, selector, this);
     kept[count++] = added;
     watches = Arrays.copyOf(kept, count);
     return added;

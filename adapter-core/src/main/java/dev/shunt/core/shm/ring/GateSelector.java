@@ -10,7 +10,6 @@ import dev.shunt.core.options.Options;
 import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.shm.waiting.WaitPolicy;
 import java.io.IOException;
-import java.nio.channels.SelectionKey;
 
 /**
  * One selector's view of the rings: it spins over their gates, polls the kernel between, and shuts
@@ -65,7 +64,7 @@ public final class GateSelector {
   /** Any thread may call. */
   void keyChanged(Watch watch, boolean hasRing) {
     // The kernel may hold events for a new interest, and its poll deregisters cancelled keys.
-    if (watch.interests() != 0) {
+    if (watch.key.interests() != 0) {
       pollKernelNext();
     }
     if (hasRing) {
@@ -234,7 +233,7 @@ public final class GateSelector {
 
   private void noteKernelEvents() {
     for (int i = 0; i < ready.size(); i++) {
-      TcpSocket socket = ready.socket(i);
+      TcpSocket socket = ready.key(i).socket;
       Watch watch = socket == null ? null : Duplex.doorOf(socket).watchOf(ready.key(i));
       if (watch != null) {
         watch.readyIndex = i;
@@ -253,18 +252,18 @@ public final class GateSelector {
   private void addRingReadiness(long now) {
     for (int i = 0; i < listed.size(); i++) {
       Watch watch = listed.get(i);
-      SelectionKey key = watch.get();
+
       Ring ring = watch.wantsInput() ? watch.door.ring() : null;
       int input = ring == null ? Doorkeeper.KERNEL_ONLY : watch.door.input(ring);
       if (input == Doorkeeper.TCP_DUE) {
         kernelPollDue = true;
-      } else if (input == Doorkeeper.IN_RING && key != null) {
+      } else if (input == Doorkeeper.IN_RING) {
         foundInRing = true;
         watch.noteActivity(now);
-        if (watch.readyIndex < ready.size() && ready.key(watch.readyIndex) == key) {
+        if (watch.readyIndex < ready.size() && ready.key(watch.readyIndex) == watch.key) {
           ready.addEvents(watch.readyIndex, POLL_IN);
         } else {
-          ready.add(key, watch.socket, POLL_IN);
+          ready.add(watch.key, POLL_IN);
         }
       }
     }

@@ -1,17 +1,13 @@
 package dev.shunt.core.shm.ring;
 
-import dev.shunt.core.Selection;
-import dev.shunt.core.TcpSocket;
-import java.lang.ref.WeakReference;
+import dev.shunt.core.Registration;
 import java.nio.channels.SelectionKey;
 
-/**
- * One selector's registration of one connection. A key leads to the application's objects, so only
- * the selector keeps it alive.
- */
-final class Watch extends WeakReference<SelectionKey> {
+/** What one selector keeps of one connection's registration. */
+final class Watch {
+  final Registration key;
   final GateSelector selector;
-  final TcpSocket socket;
+
   final Doorkeeper door;
 
   /** Whether the selector will visit this watch before it next sleeps. Under the list's monitor. */
@@ -25,10 +21,10 @@ final class Watch extends WeakReference<SelectionKey> {
   int idleSleeps;
   int readyIndex;
 
-  Watch(SelectionKey key, GateSelector selector, TcpSocket socket, Doorkeeper door) {
-    super(key);
+  Watch(Registration key, GateSelector selector, Doorkeeper door) {
+    this.key = key;
     this.selector = selector;
-    this.socket = socket;
+
     this.door = door;
   }
 
@@ -39,22 +35,11 @@ final class Watch extends WeakReference<SelectionKey> {
   }
 
   /**
-   * While this holds, the selecting thread may touch the ring: the JDK closes a descriptor only
-   * after that very thread has deregistered its key.
+   * While this holds, the selecting thread may touch the ring: a descriptor is closed only after
+   * that thread has seen its registration end.
    */
   boolean wantsInput() {
-    int interests = interests();
-    return interests != Selection.CANCELLED && (interests & SelectionKey.OP_READ) != 0;
-  }
-
-  /** The key's {@code OP_*} bits, or {@link Selection#CANCELLED}. */
-  int interests() {
-    SelectionKey key = get();
-    return key == null ? Selection.CANCELLED : Selection.interestsOf(key);
-  }
-
-  boolean isValid() {
-    SelectionKey key = get();
-    return key != null && key.isValid();
+    int interests = key.interests();
+    return interests != Registration.CANCELLED && (interests & SelectionKey.OP_READ) != 0;
   }
 }

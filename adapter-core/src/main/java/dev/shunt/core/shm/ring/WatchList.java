@@ -39,7 +39,7 @@ final class WatchList {
 
   /** Called under the doorkeeper's monitor, before inviting. */
   synchronized boolean addUnlessSleptOn(Watch watch) {
-    if (!watch.isValid()) {
+    if (!watch.key.isValid()) {
       return true;
     }
     if (asleep && watch.sleptOn) {

@@ -11,8 +11,8 @@ import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.fake.FakeKey;
 import dev.shunt.core.fake.FakeMemory;
+import dev.shunt.core.fake.FakeSelection;
 import dev.shunt.core.shm.Connection;
 import dev.shunt.core.shm.Wire;
 import java.io.IOException;
@@ -132,7 +132,7 @@ class GateStressTest {
     }
 
     long run(ExecutorService threads) throws Exception {
-      Selection bystander = new Selection(null);
+      FakeSelection bystander = new FakeSelection();
       List<Future<?>> tasks =
           List.of(
               threads.submit(this::write),
@@ -193,7 +193,7 @@ class GateStressTest {
       Random random = new Random(seed * 31L + 2);
       long target = wire.memory.reserve(MAX_CALL);
       long vector = wire.memory.reserve(3 * Buffers.IOVEC_SIZE);
-      Selection selection = register(new Selection(null));
+      Selection selection = register(new FakeSelection());
       for (int received = 0; ; ) {
         int length = 1 + random.nextInt(MAX_CALL);
         reader.setBlocking(random.nextInt(3) == 0);
@@ -218,7 +218,7 @@ class GateStressTest {
       }
     }
 
-    private Void watch(Selection selection) throws IOException {
+    private Void watch(FakeSelection selection) throws IOException {
       Random random = new Random(seed * 31L + 3);
       register(selection);
       while (!finished && seed % 2 == 0) {
@@ -228,9 +228,8 @@ class GateStressTest {
       return null;
     }
 
-    private Selection register(Selection selection) {
-      FakeKey key = wire.kernel.register(selection, reader);
-      wire.layer.keyChanged(selection, key, reader);
+    private Selection register(FakeSelection selection) {
+      wire.layer.keyChanged(selection.register(reader));
       return selection;
     }
 

@@ -1,0 +1,29 @@
+package dev.shunt.core;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One descriptor's place in one selector, whether that is the JDK's or an event loop of Netty's. It
+ * keeps none of the application's objects alive.
+ */
+public abstract class Registration {
+  /** The interests of one that has ended. */
+  public static final int CANCELLED = -1;
+
+  public final Selection selection;
+
+  /** Null for a descriptor that is not handled. */
+  public final @Nullable TcpSocket socket;
+
+  protected Registration(Selection selection, @Nullable TcpSocket socket) {
+    this.selection = selection;
+    this.socket = socket;
+  }
+
+  /** {@code SelectionKey.OP_*} bits, or for good {@link #CANCELLED}. Any thread may call. */
+  public abstract int interests();
+
+  public final boolean isValid() {
+    return interests() != CANCELLED;
+  }
+}

@@ -1,0 +1,289 @@
+package dev.shunt.agent.netty;
+
+import dev.shunt.agent.jdk.DescriptorNumbers;
+import dev.shunt.core.Host;
+import dev.shunt.core.Layers;
+import dev.shunt.core.SocketCalls;
+import dev.shunt.core.TcpSocket;
+import java.io.FileDescriptor;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProtocolFamily;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import org.jspecify.annotations.Nullable;
+import sun.nio.ch.ShuntJdk;
+import sun.nio.ch.ShuntNettyHooks;
+
+/** Follows each TCP socket of one copy's epoll transport from its creation to its close. */
+abstract class NettyLifeCycle extends ShuntNettyHooks {
+  private static final int FRAMES_TO_MAKER = 8;
+
+  final NettyCopy copy;
+  final Host host;
+  final Layers layers;
+  final EpollLoops loops;
+
+  NettyLifeCycle(NettyCopy copy) {
+    this.copy = copy;
+    this.host = copy.rewriter.host;
+    this.layers = copy.rewriter.layers;
+    this.loops = new EpollLoops(this);
+  }
+
+  /** Null unless the descriptor is a handled socket of Netty's. */
+  final @Nullable NettySocket find(int fd) {
+    TcpSocket tcp = host.sockets().get(fd);
+    if (tcp == null) {
+      return null;
+    }
+    if (tcp.kernelState instanceof NettySocket known) {
+      return known;
+    }
+    return tcp.isAdopted() && copy.matches() ? claim(tcp) : null;
+  }
+
+  @Override
+  public Object forward(String method, Object... arguments) throws IOException {
+    return copy.natives().call(method, arguments);
+  }
+
+  @Override
+  public void nativeWanted() {
+    copy.rewriter.warnOfNio();
+  }
+
+  @Override
+  public int newSocketStreamFd(boolean ipv6) {
+    int fd = copy.natives().callForInt("newSocketStreamFd", ipv6);
+    if (fd >= 0 && copy.matches() && isForEpoll()) {
+      layers.open(newSocket(DescriptorNumbers.standIn(fd)));
+    }
+    return fd;
+  }
+
+  @Override
+  public int bind(int fd, boolean ipv6, byte[] address, int scope, int port) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null) {
+      return (Integer) forward("bind", fd, ipv6, address, scope, port);
+    }
+    try {
+      layers.top().bind(socket.tcp, familyOf(ipv6), NettyAddresses.of(address, scope, port));
+      return 0;
+    } catch (Errno failed) {
+      return failed.result;
+    }
+  }
+
+  @Override
+  public int listen(int fd, int backlog) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null) {
+      return (Integer) forward("listen", fd, backlog);
+    }
+    try {
+      layers.top().listen(socket.tcp, backlog);
+      return 0;
+    } catch (Errno failed) {
+      return failed.result;
+    }
+  }
+
+  @Override
+  public int accept(int fd, byte[] packedPeer) throws IOException {
+    NettySocket listener = find(fd);
+    if (listener == null) {
+      return (Integer) forward("accept", fd, packedPeer);
+    }
+    FileDescriptor accepted = new FileDescriptor();
+    InetSocketAddress[] peer = new InetSocketAddress[1];
+    synchronized (listener) {
+      try {
+        listener.acceptedPeer = packedPeer;
+        if (layers.top().accept(listener.tcp, accepted, peer) < 0) {
+          return -Errno.AGAIN;
+        }
+      } catch (Errno failed) {
+        return failed.result;
+      }
+    }
+    if (host.options().handles(listener.tcp.local().getPort(), peer[0].getPort())) {
+      layers.openAccepted(newSocket(accepted), peer[0]);
+    }
+    return DescriptorNumbers.of(accepted);
+  }
+
+  @Override
+  public int connect(int fd, boolean ipv6, byte[] address, int scope, int port) throws IOException {
+    NettySocket socket = find(fd);
+    try {
+      // Connecting again only fails, and must not change the socket's peer.
+      if (socket == null || socket.tcp.isEstablished() || !layers.keepsHandling(socket.tcp, port)) {
+        return (Integer) forward("connect", fd, ipv6, address, scope, port);
+      }
+      InetSocketAddress peer = NettyAddresses.of(address, scope, port);
+      return layers.connect(socket.tcp, familyOf(ipv6), peer) > 0 ? 0 : -Errno.IN_PROGRESS;
+    } catch (Errno failed) {
+      return failed.result;
+    } finally {
+      loops.review(socket);
+    }
+  }
+
+  @Override
+  public int finishConnect(int fd) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null) {
+      return (Integer) forward("finishConnect", fd);
+    }
+    try {
+      return layers.finishConnect(socket.tcp) ? 0 : -Errno.IN_PROGRESS;
+    } catch (Errno failed) {
+      return failed.result;
+    } finally {
+      loops.review(socket);
+    }
+  }
+
+  /**
+   * The layers know no connect that carries bytes, and the kernel too may decline to make one. It
+   * saves a round trip only to another host, so such a socket is let go unless a layer needs it.
+   */
+  @Override
+  public boolean declinesFastOpen(int fd, byte[] address) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null) {
+      return false;
+    }
+    if (socket.tcp.isEstablished()
+        || !layers.honoursPasses()
+        || NettyAddresses.of(address, 0, 0).getAddress().isLoopbackAddress()) {
+      return true;
+    }
+    host.sockets().remove(socket.tcp);
+    loops.review(socket);
+    return false;
+  }
+
+  @Override
+  public byte @Nullable [] address(int fd, boolean local) throws IOException {
+    return (byte[]) forward(local ? "localAddress" : "remoteAddress", fd);
+  }
+
+  @Override
+  public void setTcpNoDelay(int fd, int value) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null) {
+      forward("setTcpNoDelay", fd, value);
+    } else {
+      layers
+          .top()
+          .setOption(
+              socket.tcp, ShuntJdk.anyFamily(), StandardSocketOptions.TCP_NODELAY, value != 0);
+    }
+  }
+
+  @Override
+  public int isTcpNoDelay(int fd) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null) {
+      return (Integer) forward("isTcpNoDelay", fd);
+    }
+    return (Boolean)
+            layers
+                .top()
+                .getOption(socket.tcp, ShuntJdk.anyFamily(), StandardSocketOptions.TCP_NODELAY)
+        ? 1
+        : 0;
+  }
+
+  /** A trace needs it to explain a reset. */
+  @Override
+  public void setSoLinger(int fd, int seconds) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null) {
+      forward("setSoLinger", fd, seconds);
+    } else {
+      layers
+          .top()
+          .setOption(socket.tcp, ShuntJdk.anyFamily(), StandardSocketOptions.SO_LINGER, seconds);
+    }
+  }
+
+  @Override
+  public int shutdown(int fd, boolean input, boolean output) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null || (!input && !output)) {
+      return (Integer) forward("shutdown", fd, input, output);
+    }
+    try {
+      // In this order, as ending the output may end the connection.
+      if (input) {
+        layers.top().shutdown(socket.tcp, SocketCalls.SHUT_READ);
+      }
+      if (output) {
+        socket.outputShut = true;
+        layers.top().shutdown(socket.tcp, SocketCalls.SHUT_WRITE);
+      }
+      return 0;
+    } catch (Errno failed) {
+      return failed.result;
+    } finally {
+      loops.review(socket);
+    }
+  }
+
+  @Override
+  public int close(int fd) throws IOException {
+    NettySocket socket = find(fd);
+    // Netty 4.1 may close a descriptor without deleting it from its loop.
+    loops.forget(fd);
+    if (socket == null) {
+      return (Integer) forward("close", fd);
+    }
+    synchronized (socket) {
+      try {
+        socket.closed = true;
+        layers.top().close(socket.tcp);
+        return 0;
+      } catch (Errno failed) {
+        return failed.result;
+      }
+    }
+  }
+
+  /** The transport on io_uring makes its sockets with the same method. */
+  private boolean isForEpoll() {
+    String maker = (copy.root + NettyHooks.LINUX_SOCKET).replace('/', '.');
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .limit(FRAMES_TO_MAKER)
+                    .anyMatch(frame -> frame.getClassName().equals(maker)));
+  }
+
+  private TcpSocket newSocket(FileDescriptor fd) {
+    TcpSocket tcp = new TcpSocket(fd, DescriptorNumbers.of(fd), host.memory());
+    tcp.setBlocking(false);
+    claim(tcp);
+    return tcp;
+  }
+
+  private NettySocket claim(TcpSocket tcp) {
+    synchronized (tcp) {
+      if (tcp.kernelState instanceof NettySocket known) {
+        return known;
+      }
+      NettySocket socket = new NettySocket(tcp, copy.natives());
+      tcp.setNonBlockingChannel(true);
+      tcp.kernelState = socket;
+      return socket;
+    }
+  }
+
+  private static ProtocolFamily familyOf(boolean ipv6) {
+    return ipv6 ? StandardProtocolFamily.INET6 : StandardProtocolFamily.INET;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.shunt.agent.netty;
+
+import static dev.shunt.core.SocketCalls.END_OF_STREAM;
+import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
+
+import dev.shunt.core.Buffers;
+import dev.shunt.core.Memory;
+import dev.shunt.core.TcpSocket;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+
+/** Sends the calls that move a handled socket's bytes down the layers. */
+abstract class NettyStreams extends NettyLifeCycle {
+  /** Longer than a ring's reader may go without asking the kernel. */
+  private static final long END_SEARCH_NANOS = 50_000;
+
+  NettyStreams(NettyCopy copy) {
+    super(copy);
+  }
+
+  @Override
+  public int read(int fd, long address, int length, boolean isSocket) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null || length == 0) {
+      return copy.natives().read(fd, address, length, isSocket);
+    }
+    synchronized (socket) {
+      TcpSocket tcp = socket.tcp;
+      if (socket.closed) {
+        return -Errno.BAD_DESCRIPTOR;
+      }
+      if (tcp.received.hasPass() && layers.honoursPasses() && tcp.deferredError() == null) {
+        return (int) tcp.received.count(socket.natives.read(fd, address, length, true));
+      }
+      try {
+        long count = layers.top().read(tcp, tcp.input.wrap(address, length), 0, length);
+        return (int)
+            toNative(
+                count == WOULD_BLOCK && socket.peerEnded ? insist(tcp, address, length) : count);
+      } catch (Errno failed) {
+        return failed.result;
+      }
+    }
+  }
+
+  @Override
+  public int write(int fd, long address, int length, boolean isSocket) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null || length == 0) {
+      return copy.natives().write(fd, address, length, isSocket);
+    }
+    synchronized (socket) {
+      return (int)
+          (mayWriteDirectly(socket)
+              ? socket.tcp.sent.count(socket.natives.write(fd, address, length, true))
+              : writeThroughLayers(socket, socket.tcp.output.wrap(address, length)));
+    }
+  }
+
+  @Override
+  public long writev(int fd, long vector, int pieces) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null || pieces == 0) {
+      return copy.natives().writev(fd, vector, pieces);
+    }
+    synchronized (socket) {
+      return mayWriteDirectly(socket)
+          ? socket.tcp.sent.count(socket.natives.writev(fd, vector, pieces))
+          : writeThroughLayers(socket, socket.tcp.output.wrapVector(vector, pieces));
+    }
+  }
+
+  /** Netty uses this form only for a lone composite buffer. */
+  @Override
+  public long writev(int fd, ByteBuffer[] buffers, int first, int count, long maxBytes)
+      throws IOException {
+    if (find(fd) == null) {
+      return (Long) forward("writev", fd, buffers, first, count, maxBytes);
+    }
+    Memory memory = host.memory();
+    Memory.Region vector = memory.allocate(count * Buffers.IOVEC_SIZE);
+    try {
+      int pieces = 0;
+      long left = maxBytes;
+      for (int i = first; i < first + count && left > 0; i++) {
+        long length = Math.min(left, buffers[i].remaining());
+        if (length > 0) {
+          long entry = vector.address() + (long) pieces++ * Buffers.IOVEC_SIZE;
+          memory.putLong(entry, addressOf(buffers[i]) + buffers[i].position());
+          memory.putLong(entry + Long.BYTES, length);
+          left -= length;
+        }
+      }
+      return writev(fd, vector.address(), pieces);
+    } finally {
+      vector.free();
+      Reference.reachabilityFence(buffers);
+    }
+  }
+
+  @Override
+  public long sendFile(int fd, Object region, long start, long done, long length)
+      throws IOException {
+    NettySocket socket = find(fd);
+    if (socket == null || length == 0) {
+      return (Long) forward("sendFile", fd, region, start, done, length);
+    }
+    synchronized (socket) {
+      try {
+        return socket.closed
+            ? -Errno.BAD_DESCRIPTOR
+            : toNative(
+                layers
+                    .top()
+                    .transfer(
+                        socket.tcp, new FileRegion(socket, region, start), start + done, length));
+      } catch (Errno failed) {
+        return failed.result;
+      }
+    }
+  }
+
+  @Override
+  public int splice(int from, long fromOffset, int to, long toOffset, long length)
+      throws IOException {
+    NettySocket source = find(from);
+    NettySocket socket = source != null ? source : find(to);
+    if (socket == null || length == 0) {
+      return (Integer) forward("splice0", from, fromOffset, to, toOffset, length);
+    }
+    synchronized (socket) {
+      TcpSocket tcp = socket.tcp;
+      tcp.markSpliced();
+      if (source != null && !socket.closed && tcp.received.hasPass() && layers.honoursPasses()) {
+        return (int)
+            tcp.received.count(
+                (Integer) forward("splice0", from, fromOffset, to, toOffset, length));
+      }
+      if (source == null && socket.unsent.length == 0 && mayWriteDirectly(socket)) {
+        return (int)
+            tcp.sent.count((Integer) forward("splice0", from, fromOffset, to, toOffset, length));
+      }
+      CopyingSplice splice = new CopyingSplice(this, socket);
+      return source != null ? splice.toPipe(to, length) : splice.fromPipe(from, length);
+    }
+  }
+
+  private boolean mayWriteDirectly(NettySocket socket) {
+    return !socket.closed && socket.tcp.sent.hasPass() && layers.honoursPasses();
+  }
+
+  private long writeThroughLayers(NettySocket socket, Buffers from) throws IOException {
+    if (socket.closed) {
+      return -Errno.BAD_DESCRIPTOR;
+    }
+    try {
+      return from.length() == 0
+          ? 0
+          : toNative(layers.top().write(socket.tcp, from, 0, from.length()));
+    } catch (Errno failed) {
+      return failed.result;
+    }
+  }
+
+  /**
+   * Netty hears once that the peer has ended, and then counts on reading to the end, as the kernel
+   * would never say "not yet". A legal fault or a ring's reader may, for a moment.
+   */
+  private long insist(TcpSocket tcp, long address, int length) throws IOException {
+    long start = System.nanoTime();
+    while (true) {
+      boolean last = System.nanoTime() - start >= END_SEARCH_NANOS;
+      long count = layers.top().read(tcp, tcp.input.wrap(address, length), 0, length);
+      if (count != WOULD_BLOCK || last) {
+        return count;
+      }
+    }
+  }
+
+  private static long toNative(long count) {
+    return count >= 0 ? count : count == END_OF_STREAM ? 0 : -Errno.AGAIN;
+  }
+}
