@@ -16,7 +16,6 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-testsuite</artifactId>
       <version>${netty.version}</version>
-      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>io.netty</groupId>
@@ -27,6 +26,15 @@
           <artifactId>netty-transport-udt</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>

@@ -15,6 +15,7 @@
   <properties>
     <jar.skipIfEmpty>true</jar.skipIfEmpty>
     <jetty.version>12.1.15</jetty.version>
+    <netty-4.1.version>4.1.141.Final</netty-4.1.version>
     <maven.install.skip>true</maven.install.skip>
     <it.tags>!heavy</it.tags>
   </properties>
@@ -125,6 +126,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-io_uring</artifactId>
+      <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.projectreactor.tools</groupId>
       <artifactId>blockhound</artifactId>
       <version>1.0.18.RELEASE</version>
@@ -147,6 +154,77 @@
   <build>
     <testSourceDirectory>java</testSourceDirectory>
     <plugins>
+      <!-- Other copies of Netty: the last of 4.1, and one that is older than the hooks. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>netty-4.1</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/netty-4.1</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-common</artifactId>
+                  <version>${netty-4.1.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-buffer</artifactId>
+                  <version>${netty-4.1.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-resolver</artifactId>
+                  <version>${netty-4.1.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-transport</artifactId>
+                  <version>${netty-4.1.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-transport-classes-epoll</artifactId>
+                  <version>${netty-4.1.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-transport-native-unix-common</artifactId>
+                  <version>${netty-4.1.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-transport-native-epoll</artifactId>
+                  <version>${netty-4.1.version}</version>
+                  <classifier>linux-x86_64</classifier>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>netty-old</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/netty-old</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-all</artifactId>
+                  <version>4.1.68.Final</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
@@ -272,7 +350,7 @@
         </dependency>
         <dependency>
           <groupId>dev.shunt</groupId>
-          <artifactId>shunt-application-netty-suite</artifactId>
+          <artifactId>shunt-application-netty-suite-4.1</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>

@@ -91,7 +91,7 @@ class HostStateIT extends Forking {
             .run();
 
     assertOnRing(jvm);
-    assertThat(jvm.stdout()).containsExactly("transport nio", "echoed 200", "caught");
+    assertThat(jvm.stdout()).endsWith("echoed 200", "caught");
   }
 
   @Test

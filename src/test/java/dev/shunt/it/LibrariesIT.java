@@ -1,38 +1,16 @@
 package dev.shunt.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.program.H2Client;
 import dev.shunt.it.program.H2Server;
-import dev.shunt.it.program.NettyEcho;
-import io.netty.channel.epoll.Epoll;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Unmodified libraries from Maven Central. */
 class LibrariesIT extends Forking {
-  @Test
-  void nettyNioUsesTheRing() throws Exception {
-    assertOnRing(netty("nio", REPORTING, "nio"));
-  }
-
-  @Test
-  void nettyEpollUsesTheRing() throws Exception {
-    assumeTrue(Epoll.isAvailable(), "Netty's epoll transport does not load here");
-    Jvm jvm = netty("best", REPORTING, "epoll");
-    assertOnRing(jvm);
-    assertThat(jvm.warnings()).isEmpty();
-  }
-
-  @Test
-  void theNioOptionMovesNettyOffEpoll() throws Exception {
-    assumeTrue(Epoll.isAvailable(), "Netty's epoll transport does not load here");
-    assertOnRing(netty("best", REPORTING + ",nio=true", "nio"));
-  }
-
   @Test
   void h2ReturnsTheRightRowsOverTheRing() throws Exception {
     String options = "log=info,backoff=false,spin=60s";
@@ -52,11 +30,5 @@ class LibrariesIT extends Forking {
         .singleElement()
         .matches(report -> report.sentRing() > report.sentTcp(), "asked mostly on the ring")
         .matches(report -> report.receivedRing() > report.receivedTcp(), "answered likewise");
-  }
-
-  private Jvm netty(String choice, String options, String transport) throws Exception {
-    Jvm jvm = sandbox.java(NettyEcho.class, choice).libraries("netty-").adapter(options).run();
-    assertThat(jvm.stdout()).containsExactly("transport " + transport, "echoed 200");
-    return jvm;
   }
 }

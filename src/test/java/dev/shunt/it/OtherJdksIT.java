@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.Jars;
 import dev.shunt.it.harness.Jvm;
-import dev.shunt.it.program.NettyEcho;
+import dev.shunt.it.netty.NettyEcho;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -70,7 +70,12 @@ class OtherJdksIT extends Forking {
       assertThat(jvm.warnings()).isEmpty();
     }
     assertOnRing(
-        sandbox.java(NettyEcho.class, "nio").on(home).libraries("netty-").adapter(REPORTING).run());
+        sandbox
+            .java(NettyEcho.class, "nio", "nio", 1_000_000)
+            .on(home)
+            .libraries("netty-")
+            .adapter(REPORTING)
+            .run());
     assertThat(talk().on(home).dummy("trace=d").run().stderr()).isEmpty();
   }
 

@@ -1,16 +1,13 @@
 package dev.shunt.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.program.Lingering;
-import dev.shunt.it.program.NativeUser;
 import dev.shunt.it.program.Successive;
-import io.netty.channel.epoll.Epoll;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,20 +61,6 @@ class StatIT extends Forking {
       assertThat(text)
           .anyMatch(line -> line.startsWith(reason + ": ") && line.contains("Remedy: "));
     }
-  }
-
-  @Test
-  void aNativeTransportIsNamedWithItsCureAndNamesStayText() throws Exception {
-    assumeTrue(Epoll.isAvailable(), "Netty's epoll transport does not load here");
-    Jvm jvm = sandbox.java(NativeUser.class).adapter("name=\u001b[2J").libraries("netty").start();
-    jvm.awaitLine("echoed ");
-    while (jvm.isAlive() && jvm.warnings().isEmpty()) {
-      Thread.sleep(10);
-    }
-
-    assertThat(String.join("\n", stat()))
-        .contains("\\u001b[2J", "native transport", "nio=true")
-        .doesNotContain("\u001b");
   }
 
   @Test

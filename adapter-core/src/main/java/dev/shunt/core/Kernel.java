@@ -14,6 +14,9 @@ public interface Kernel extends SocketCalls {
   /** Gives a socket that has just connected its endpoints, as the kernel names them. */
   void learnEndpoints(TcpSocket socket) throws IOException;
 
+  /** What a read of this socket throws after a reset. */
+  IOException connectionReset(TcpSocket socket) throws IOException;
+
   /** The family to give with an option that is the same for all. */
   ProtocolFamily anyFamily();
 }

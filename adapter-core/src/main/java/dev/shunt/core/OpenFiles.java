@@ -17,8 +17,13 @@ public final class OpenFiles {
 
   /** Each file's name, by the link in {@code /proc} through which it can be opened. */
   public static Map<Path, String> of(String pid) {
+    return of(Path.of("/proc", pid));
+  }
+
+  /** The same, given the process's folder. */
+  public static Map<Path, String> of(Path process) {
     Map<Path, String> names = new LinkedHashMap<>();
-    File[] links = new File("/proc/" + pid + "/fd").listFiles();
+    File[] links = process.resolve("fd").toFile().listFiles();
     for (File link : Objects.requireNonNullElse(links, new File[0])) {
       try {
         names.put(link.toPath(), Files.readSymbolicLink(link.toPath()).toString());

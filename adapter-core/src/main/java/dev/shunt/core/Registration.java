@@ -1,5 +1,6 @@
 package dev.shunt.core;
 
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  * keeps none of the application's objects alive.
  */
 public abstract class Registration {
+  /** What {@link #surviveReplacement} runs. */
+  public interface Replacement {
+    void run() throws IOException;
+  }
+
   /** The interests of one that has ended. */
   public static final int CANCELLED = -1;
 
@@ -22,6 +28,12 @@ public abstract class Registration {
 
   /** {@code SelectionKey.OP_*} bits, or for good {@link #CANCELLED}. Any thread may call. */
   public abstract int interests();
+
+  /**
+   * Runs something that puts another socket under the descriptor. The kernel's selectors follow the
+   * socket and not its number, so the old one must be taken out and the new one put in.
+   */
+  public abstract void surviveReplacement(Replacement replacement) throws IOException;
 
   public final boolean isValid() {
     return interests() != CANCELLED;

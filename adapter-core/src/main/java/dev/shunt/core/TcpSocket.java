@@ -38,6 +38,11 @@ public final class TcpSocket {
   /** Owned by the trace layer. */
   public volatile @Nullable Object traceState;
 
+  /**
+   * Set by the redirect layer once the descriptor is a Unix socket's: the TCP socket it once was.
+   */
+  public volatile @Nullable TcpSocket displaced;
+
   /** Owned by the agent: what makes its system calls, unless the JDK does. */
   public volatile @Nullable Object kernelState;
 

@@ -14,6 +14,7 @@ import dev.shunt.core.options.Options;
 import dev.shunt.core.perturb.FaultLayer;
 import dev.shunt.core.perturb.RetryLayer;
 import dev.shunt.core.perturb.SplitLayer;
+import dev.shunt.core.redirect.RedirectLayer;
 import dev.shunt.core.trace.Tracer;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -98,10 +99,15 @@ public abstract class Agent {
   }
 
   /** From the bottom up. A layer that is switched off is left out. */
-  private void stackLayers(JvmHost hooked) {
+  private void stackLayers(JvmHost hooked) throws IOException {
     Options options = hooked.options();
     Layers layers = hooked.layers;
     layers.stack(transport(hooked), false);
+    if (!options.redirects.isEmpty()) {
+      Bridge.defineLate("sun/nio/ch/ShuntUnix");
+      layers.stack(
+          new RedirectLayer(layers.top(), hooked, new JdkUnixSockets(hooked.memory())), false);
+    }
     if (!options.faults.isEmpty()) {
       layers.stack(new FaultLayer(layers.top(), hooked), true);
     }

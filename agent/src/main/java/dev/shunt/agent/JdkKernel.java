@@ -74,7 +74,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
             ? systemOf(socket).read(socket.descriptor, into.addressInPiece(offset), (int) length)
             : into.callOnRange(this, socket, offset, length);
     if (count == END_OF_STREAM && hasSwallowedReset(socket)) {
-      throw systemOf(socket).connectionReset();
+      throw connectionReset(socket);
     }
     return count;
   }
@@ -221,11 +221,19 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
 
   @Override
   public void learnEndpoints(TcpSocket socket) throws IOException {
+    if (socket.displaced != null) {
+      return;
+    }
     socket.setLocal(jdk.localAddress(socket.descriptor));
     if (socket.peer().getAddress().isAnyLocalAddress()) {
       // Netty leaves it to the kernel to say what a connect to the wildcard means.
       socket.setPeer(ShuntJdk.remoteAddress(socket.descriptor));
     }
+  }
+
+  @Override
+  public IOException connectionReset(TcpSocket socket) throws IOException {
+    return systemOf(socket).connectionReset();
   }
 
   private ShuntJdk systemOf(TcpSocket socket) {

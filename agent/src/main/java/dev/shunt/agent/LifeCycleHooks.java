@@ -121,7 +121,8 @@ abstract class LifeCycleHooks extends ShuntHooks {
   @Override
   public InetSocketAddress localAddress(FileDescriptor fd) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    return socket != null && socket.isEstablished() && !socket.isAdopted()
+    return socket != null
+            && (socket.displaced != null || (socket.isEstablished() && !socket.isAdopted()))
         ? socket.local()
         : super.localAddress(fd);
   }

@@ -255,7 +255,7 @@ public class ShuntJdk {
     return unhooked;
   }
 
-  private static Method privateNative(Class<?> owner, String name, Class<?>... parameters)
+  static Method privateNative(Class<?> owner, String name, Class<?>... parameters)
       throws IOException {
     try {
       Method method = owner.getDeclaredMethod(name, parameters);
@@ -276,7 +276,7 @@ public class ShuntJdk {
     }
   }
 
-  private static Object invoke(Method method, @Nullable Object receiver, Object... arguments)
+  static Object invoke(Method method, @Nullable Object receiver, Object... arguments)
       throws IOException {
     try {
       return method.invoke(receiver, arguments);

@@ -9,7 +9,7 @@ import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.harness.Records;
 import dev.shunt.it.harness.Sandbox;
-import dev.shunt.it.program.NettyEcho;
+import dev.shunt.it.netty.NettyEcho;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,7 +55,9 @@ class NoFalseAlarmIT {
   @ParameterizedTest
   @MethodSource("seeds")
   void netty(int seed) throws Exception {
-    Jvm jvm = shaken(sandbox.java(NettyEcho.class, "nio").libraries("netty-"), seed).run();
+    Jvm jvm =
+        shaken(sandbox.java(NettyEcho.class, "nio", "nio", 1_000_000).libraries("netty-"), seed)
+            .run();
 
     assertThat(jvm.stdout()).contains("echoed 200");
     assertShaken("netty", seed);

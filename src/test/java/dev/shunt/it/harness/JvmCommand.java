@@ -72,6 +72,19 @@ public final class JvmCommand {
     return this;
   }
 
+  /** Adds a copy of Netty: {@code 4.2}, {@code 4.1}, or {@code old} for one that no hook fits. */
+  public JvmCommand netty(String copy) {
+    if (copy.equals("4.2")) {
+      return libraries("netty-");
+    }
+    classPath.add(nettyFolder(copy).resolve("*").toString());
+    return this;
+  }
+
+  public static Path nettyFolder(String copy) {
+    return testClasses().resolveSibling("netty-" + copy);
+  }
+
   /** Loads this module's classes from a copy. */
   public JvmCommand classesFrom(Path folder) {
     classPath.set(0, folder.toString());

@@ -1,5 +1,6 @@
 package dev.shunt.it.program;
 
+import dev.shunt.it.netty.NettyEcho;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -15,7 +16,7 @@ public final class Hounded {
 
   public static void main(String[] args) throws Exception {
     BlockHound.install();
-    NettyEcho.main(new String[] {"nio"});
+    NettyEcho.main(new String[] {"best", "nio", "1000000"});
 
     try (SocketChannel channel = Talk.bothEnds(Wire.WARM_UP_ROUNDS);
         Selector selector = Selector.open()) {

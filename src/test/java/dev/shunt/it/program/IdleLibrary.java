@@ -1,6 +1,7 @@
 package dev.shunt.it.program;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.shunt.it.netty.NettyEcho;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -17,7 +18,7 @@ public final class IdleLibrary {
     Object client =
         switch (args[0]) {
           case "netty" -> {
-            NettyEcho.main(new String[] {"nio"});
+            NettyEcho.main(new String[] {"nio", "nio", "1000000"});
             yield "netty";
           }
           case "h2" -> h2();

@@ -11,7 +11,11 @@ public enum Option {
   NAME("TEXT", "", "This process's name, else its rank, jar or main class; %p is its process id"),
   PORTS("LIST", "", "Handle only connections with these ports, such as 5432+9000-9100"),
   SKIP_PORTS("LIST", "", "Leave connections with these ports alone"),
-  NIO("BOOL", "false", "Move Netty off its native transports, which no agent sees"),
+  NIO("BOOL", "false", "Move Netty off its native transports, as io_uring and old releases need"),
+  REDIRECT(
+      "PORT:PATH",
+      "",
+      "Connect to this Unix socket in place of that port of this host; join rules with +"),
   LOG("off|error|warn|info|debug", "warn", "What to report; info reports each connection"),
   LOG_FILE("PATH", "", "Append the log to this file, not standard error; %p is the process id"),
   TRACE("DIR", "", "Record every call, in one file for each process"),

@@ -26,6 +26,10 @@ public final class Options {
   public final boolean active;
 
   public final boolean nio;
+
+  /** The Unix socket that stands for each port. */
+  public final Map<Integer, String> redirects;
+
   public final String name;
   public final @Nullable String traceDir;
   public final long payloadBytes;
@@ -74,6 +78,8 @@ public final class Options {
             || (typedName == null && ProcessName.matches(glob, ProcessName.mainOf(properties)));
     active = settings.get(Option.ENABLED).bool() && selected;
     nio = settings.get(Option.NIO).bool();
+    Setting redirect = settings.find(Option.REDIRECT);
+    redirects = redirect == null ? Map.of() : Redirects.parse(redirect, variables);
     ports = portSet(settings.find(Option.PORTS));
     skipPorts = portSet(settings.find(Option.SKIP_PORTS));
     traceDir = path(settings.find(Option.TRACE), variables);

@@ -4,7 +4,7 @@ import java.util.BitSet;
 
 /** Ports and ranges of ports, typed as {@code 5432+9000-9100}. */
 public final class PortSet {
-  private static final int MAX_PORT = 65535;
+  static final int MAX_PORT = 65535;
 
   private final BitSet ports = new BitSet();
 
@@ -24,7 +24,8 @@ public final class PortSet {
     return ports.get(localPort) || ports.get(peerPort);
   }
 
-  private static int port(String text) {
+  /** Negative for what is not a number. */
+  static int port(String text) {
     try {
       return Integer.parseInt(text.strip());
     } catch (NumberFormatException notANumber) {

@@ -185,6 +185,10 @@ final class FaultyConnection {
       return END_OF_STREAM;
     }
     resetUnreported = false;
+    if (socket.displaced != null) {
+      // A Unix socket keeps what it had received.
+      throw host.kernel().connectionReset(socket);
+    }
     // Past the ring, which may hold bytes from beyond the reset.
     return host.kernel().read(socket, into, offset, length);
   }

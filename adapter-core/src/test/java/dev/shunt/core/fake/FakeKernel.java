@@ -207,6 +207,11 @@ public final class FakeKernel extends Layer implements Kernel {
   }
 
   @Override
+  public IOException connectionReset(TcpSocket socket) {
+    return new IOException("Connection reset");
+  }
+
+  @Override
   public void learnEndpoints(TcpSocket socket) {}
 
   @Override

@@ -15,4 +15,9 @@ final class FakeKey extends Registration {
   public int interests() {
     return SelectionKey.OP_READ;
   }
+
+  @Override
+  public void surviveReplacement(Replacement replacement) {
+    throw new UnsupportedOperationException();
+  }
 }

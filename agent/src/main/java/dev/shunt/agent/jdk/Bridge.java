@@ -52,10 +52,13 @@ public final class Bridge {
   }
 
   /** Adds a class of the agent's to the bridge's package, unless it is there. */
-  public static synchronized void defineLate(String name)
-      throws IOException, ReflectiveOperationException {
-    if (Class.forName(Object.class.getModule(), name.replace('/', '.')) == null) {
-      lookupInChannels().defineClass(read(name));
+  public static synchronized void defineLate(String name) throws IOException {
+    try {
+      if (Class.forName(Object.class.getModule(), name.replace('/', '.')) == null) {
+        lookupInChannels().defineClass(read(name));
+      }
+    } catch (ReflectiveOperationException refused) {
+      throw new IOException("cannot define " + name, refused);
     }
   }
 

@@ -108,6 +108,7 @@ final class Hooks {
         List.of(blocking.to("configureAsynchronous"), checkConnect),
         "configureBlocking");
     add(asynchronous, calls, "");
+    add(asynchronous, List.of(localAddress), "");
     add("AsynchronousSocketChannelImpl", calls, "");
     add("AsynchronousServerSocketChannelImpl", calls, "");
     add("UnixAsynchronousServerSocketChannelImpl", calls, "");

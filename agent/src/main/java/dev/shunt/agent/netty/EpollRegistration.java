@@ -5,6 +5,7 @@ import static dev.shunt.core.SocketCalls.POLL_OUT;
 import static dev.shunt.core.SocketCalls.POLL_PEER_END;
 
 import dev.shunt.core.Registration;
+import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import org.jspecify.annotations.Nullable;
 
@@ -75,5 +76,19 @@ final class EpollRegistration extends Registration {
     return (wanted & answered) == 0
         ? wanted
         : wanted & ~EDGE_TRIGGERED & ~(owner.outputShut ? POLL_OUT : 0);
+  }
+
+  @Override
+  public void surviveReplacement(Replacement replacement) throws IOException {
+    synchronized (loop.registry) {
+      boolean registered = isValid() && loop.natives.epollDelete(loop.epoll, number) >= 0;
+      try {
+        replacement.run();
+      } finally {
+        if (registered) {
+          loop.natives.epollControl(true, loop.epoll, number, kernelFlags);
+        }
+      }
+    }
   }
 }

@@ -158,6 +158,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
     }
     if (socket.tcp.isEstablished()
         || !layers.honoursPasses()
+        || !host.options().redirects.isEmpty()
         || NettyAddresses.of(address, 0, 0).getAddress().isLoopbackAddress()) {
       return true;
     }
@@ -168,6 +169,10 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
 
   @Override
   public byte @Nullable [] address(int fd, boolean local) throws IOException {
+    NettySocket socket = find(fd);
+    if (socket != null && socket.tcp.displaced != null) {
+      return NettyAddresses.packed(local ? socket.tcp.local() : socket.tcp.peer());
+    }
     return (byte[]) forward(local ? "localAddress" : "remoteAddress", fd);
   }
 

@@ -26,10 +26,7 @@ public final class NettyRewriter implements ClassFileTransformer {
   private static final String PLAIN_NETTY = "io.netty";
   private static final String NO_NATIVE = ".transport.noNative";
 
-  /** Each reads that property as it is initialised. */
-  private static final List<String> SWITCHES = List.of("epoll/Epoll", "uring/IoUring");
-
-  /** Its subclasses load once a TCP channel is made, and not for a Unix socket's. */
+  /** A class whose name ends so is loaded once a channel of its kind is made. */
   private static final String TCP_SIGN = "SocketChannelConfig";
 
   final Host host;
@@ -66,10 +63,7 @@ public final class NettyRewriter implements ClassFileTransformer {
     instrumentation.addTransformer(this, true);
     List<Class<?>> loaded = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      String name = type.getName().replace('.', '/');
-      if (name.contains("netty/")
-          && (name.contains("/epoll/") || name.contains("/unix/") || name.contains("/uring/"))
-          && instrumentation.isModifiableClass(type)) {
+      if (isOfANativeTransport(internalName(type)) && instrumentation.isModifiableClass(type)) {
         loaded.add(type);
       }
     }
@@ -78,6 +72,9 @@ public final class NettyRewriter implements ClassFileTransformer {
       instrumentation.retransformClasses(loaded.toArray(new Class<?>[0]));
     } catch (UnmodifiableClassException | LinkageError refused) {
       warnOfUnseenSockets("a copy of Netty cannot be rewritten (" + refused + ")");
+    }
+    for (Class<?> type : loaded) {
+      noteUse(type.getClassLoader(), internalName(type));
     }
   }
 
@@ -89,34 +86,23 @@ public final class NettyRewriter implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] original) {
-    if (className == null || loader == null) {
+    if (className == null || loader == null || !isOfANativeTransport(className)) {
       return null;
     }
-    if (className.contains("/uring/") && isTcpSign(className)) {
-      checkLater(null);
+    if (redefined == null) {
+      noteUse(loader, className);
     }
-    int start = className.lastIndexOf(CHANNEL_PACKAGE);
-    if (start < 0) {
+    String root = rootOf(className);
+    if (root.isEmpty()) {
       return null;
     }
-    String root = className.substring(0, start + CHANNEL_PACKAGE.length());
-    String name = className.substring(root.length());
     // Shading renames the property along with the package.
-    String netty = className.substring(0, start + "netty".length()).replace('/', '.');
-    if (host.options().nio
-        && redefined == null
-        && (SWITCHES.contains(name) || name.startsWith("unix/"))) {
+    String netty = root.substring(0, root.length() - "/channel/".length()).replace('/', '.');
+    if (host.options().nio && redefined == null) {
       switchToNio(netty);
     }
-    if (!name.startsWith("epoll/") && !name.startsWith("unix/")) {
-      return null;
-    }
-    NettyCopy copy = copyOf(loader, root);
-    if (isTcpSign(name) && !copy.isKnownToMatch()) {
-      checkLater(copy);
-    }
     boolean onNio = switched.contains(netty) && Boolean.getBoolean(netty + NO_NATIVE);
-    return copy.rewrite(name, original, onNio);
+    return copyOf(loader, root).rewrite(className.substring(root.length()), original, onNio);
   }
 
   /** The application is about to fail for want of what {@code nio=true} has taken away. */
@@ -128,8 +114,30 @@ public final class NettyRewriter implements ClassFileTransformer {
     }
   }
 
-  private static boolean isTcpSign(String name) {
-    return name.endsWith(TCP_SIGN) && !name.contains("Domain");
+  private static boolean isOfANativeTransport(String className) {
+    return className.contains("netty/")
+        && (className.contains("/channel/epoll/")
+            || className.contains("/channel/unix/")
+            || className.contains("/channel/uring/"));
+  }
+
+  /** The channel package with its last slash, or empty for the incubator's io_uring. */
+  private static String rootOf(String className) {
+    int start = className.lastIndexOf(CHANNEL_PACKAGE);
+    return start < 0 ? "" : className.substring(0, start + CHANNEL_PACKAGE.length());
+  }
+
+  private static String internalName(Class<?> type) {
+    return type.getName().replace('.', '/');
+  }
+
+  private void noteUse(@Nullable ClassLoader loader, String className) {
+    if (loader != null && className.endsWith(TCP_SIGN) && !className.contains("Domain")) {
+      NettyCopy copy = className.contains("/uring/") ? null : copyOf(loader, rootOf(className));
+      if (copy == null || !copy.isKnownToMatch()) {
+        checkLater(copy);
+      }
+    }
   }
 
   private void switchToNio(String netty) {

@@ -96,7 +96,7 @@ record Survey(
     if (!processes.isEmpty()) {
       return "no TCP connection was handled in "
           + String.join(", ", processes.stream().distinct().limit(3).toList())
-          + ". If it uses Netty's native transport, add --set nio=true";
+          + ". If it uses io_uring or an old Netty's epoll, add --set nio=true";
     }
     if (!spared.isEmpty()) {
       return "only the build tool's own JVM ran, and that is left alone. The tests were skipped,"

@@ -1,5 +1,6 @@
 package dev.shunt.cli.stat;
 
+import dev.shunt.core.shm.pairing.TcpReason;
 import dev.shunt.core.shm.status.AgentStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,19 @@ record Row(
     double ringRate,
     double tcpRate,
     @Nullable Why why) {
-  /** Why bytes travel over TCP, and what to do about it. */
-  record Why(String code, String sentence, String remedy) {}
+  /**
+   * Why bytes do not use the ring, and what to do about it.
+   *
+   * @param redirect the value for that option, if the remedy is to set it
+   */
+  record Why(String code, String sentence, String remedy, @Nullable String redirect) {
+    Why(String code, String sentence, String remedy) {
+      this(code, sentence, remedy, null);
+    }
+  }
+
+  /** What carries the bytes. */
+  String path() {
+    return why == null ? "ring" : link.reason() == TcpReason.REDIRECTED ? "unix" : "tcp";
+  }
 }

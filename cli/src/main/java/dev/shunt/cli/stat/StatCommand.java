@@ -94,9 +94,10 @@ public final class StatCommand implements Callable<Integer> {
     out.beginObject().name("local").value(link.local()).name("peer").value(link.peer());
     out.name("peerProcess").value(row.peerAgent() == null ? null : row.peerAgent().name());
     out.name("peerPid").value(row.peerAgent() == null ? null : row.peerAgent().pid());
-    out.name("path").value(row.why() == null ? "ring" : "tcp");
+    out.name("path").value(row.path());
     out.name("reason").value(row.why() == null ? null : row.why().code());
     out.name("remedy").value(row.why() == null ? null : row.why().remedy());
+    out.name("redirect").value(row.why() == null ? null : row.why().redirect());
     out.name("sentRing").value(link.sentRing()).name("sentTcp").value(link.sentTcp());
     out.name("receivedRing")
         .value(link.receivedRing())

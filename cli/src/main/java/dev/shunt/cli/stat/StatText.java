@@ -13,7 +13,7 @@ import java.util.Set;
 /** A survey as a table for each agent, then what each reason in it means. */
 final class StatText {
   static final String NATIVE_TRANSPORT =
-      "This JVM uses Netty's native transport, whose sockets no agent can see; nio=true moves it to NIO.";
+      "This JVM uses a native transport of Netty's whose sockets no agent can see, as its log says; nio=true moves it to NIO.";
 
   private static final String ROW = "  %-21s %-21s %-16s %9s %9s %9s %9s  %s";
 
@@ -54,7 +54,8 @@ final class StatText {
       terminal.line("");
     }
     for (Row.Why why : reasons) {
-      terminal.line(why.code() + ": " + why.sentence() + ". Remedy: " + why.remedy() + ".");
+      terminal.line(
+          why.code() + ": " + why.sentence() + ". Remedy: " + Escape.text(why.remedy()) + ".");
     }
   }
 
@@ -69,7 +70,7 @@ final class StatText {
         size(row.tcpRate()),
         row.why() == null
             ? terminal.styled(Style.GREEN, "ring")
-            : terminal.styled(Style.YELLOW, "tcp: " + row.why().code()));
+            : terminal.styled(Style.YELLOW, row.path() + ": " + row.why().code()));
   }
 
   private static String size(double bytes) {

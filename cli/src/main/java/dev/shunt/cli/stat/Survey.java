@@ -1,8 +1,10 @@
 package dev.shunt.cli.stat;
 
+import dev.shunt.core.Proc;
 import dev.shunt.core.shm.pairing.TcpReason;
 import dev.shunt.core.shm.status.AgentStatus;
 import dev.shunt.core.shm.status.AgentStatus.Link;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +35,7 @@ final class Survey {
   private final Map<End, Owned> ends = new HashMap<>();
   private final Map<Identity, Link> before = new HashMap<>();
   private final double seconds;
+  private final UnixListeners unixListeners = new UnixListeners(Path.of("/proc"));
 
   Survey(List<AgentStatus> earlier, List<AgentStatus> now, double seconds) {
     this.agents =
@@ -74,11 +77,37 @@ final class Survey {
     boolean idle = ring + tcp == 0;
     Row.Why why;
     if (link.reason() != null) {
-      why = whyUnpaired(link.reason(), other);
+      why =
+          other == null && link.reason() == TcpReason.NO_ANSWER
+              ? whyBusyAlone(agent, link)
+              : whyUnpaired(link.reason(), other);
     } else {
       why = (idle ? link.ringBytes() > 0 : ring >= tcp) ? null : NOT_PAYING;
     }
     return new Row(link, other == null ? null : other.agent(), ring / seconds, tcp / seconds, why);
+  }
+
+  /** A server that is no JVM can have no agent, but it may have a Unix socket. */
+  private Row.Why whyBusyAlone(AgentStatus agent, Link link) {
+    String port = link.peer().substring(link.peer().lastIndexOf(':') + 1);
+    if (!agent.network().equals(Proc.networkNamespace()) || !port.matches("\\d{1,5}")) {
+      return NO_AGENT;
+    }
+    return unixListeners
+        .besidePort(Integer.parseInt(port))
+        .map(path -> port + ":" + path)
+        .map(
+            rule ->
+                new Row.Why(
+                    NO_AGENT.code(),
+                    "the server on port "
+                        + port
+                        + " has no agent, but listens on a Unix socket too",
+                    "give this JVM's agent redirect="
+                        + rule
+                        + " if the server's access rules for that socket suit it",
+                    rule))
+        .orElse(NO_AGENT);
   }
 
   /** An end that waits for its peer does not know why, but the peer's own status may. */

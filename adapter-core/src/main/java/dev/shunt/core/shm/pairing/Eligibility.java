@@ -25,6 +25,9 @@ final class Eligibility {
 
   /** What the socket alone shows. */
   @Nullable TcpReason plainObstacle() {
+    if (socket.displaced != null) {
+      return TcpReason.REDIRECTED;
+    }
     if (socket.isAsynchronous()) {
       return TcpReason.ASYNCHRONOUS;
     }

@@ -113,6 +113,11 @@ public final class Pairing {
 
   /** As far as can be told without asking the kernel. */
   public synchronized TcpReason firstReason() {
+    if (socket.displaced != null) {
+      settled = true;
+      reason = TcpReason.REDIRECTED;
+      return reason;
+    }
     if (reason == TcpReason.PAIR_NEVER) {
       return reason;
     }

@@ -10,7 +10,9 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs the allowed classes, and prints the failures and the counts. */
+/**
+ * Runs the allowed classes on {@code nio} or {@code epoll}, and prints the failures and the counts.
+ */
 public final class Suite {
   private static final String PACKAGE = "io.netty.testsuite.transport.socket.";
   private static final int FRAMES_PER_FAILURE = 30;
@@ -53,12 +55,15 @@ public final class Suite {
 
   private Suite() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws ReflectiveOperationException {
+    if (args[0].equals("epoll")) {
+      EpollPermutation.install();
+    }
     SummaryGeneratingListener listener = new SummaryGeneratingListener();
     LauncherFactory.create()
         .execute(
             LauncherDiscoveryRequestBuilder.request()
-                .selectors(ALLOWED.stream().map(name -> selectClass(PACKAGE + name)).toList())
+                .selectors(ALLOWED.stream().filter(Suite::exists).map(name -> selectClass(PACKAGE + name)).toList())
                 .build(),
             listener);
     TestExecutionSummary summary = listener.getSummary();
@@ -71,5 +76,10 @@ public final class Suite {
         summary.getTestsSkippedCount());
     // Some tests leave event loops running.
     System.exit(0);
+  }
+
+  /** Netty 4.1 lacks one. */
+  private static boolean exists(String name) {
+    return Suite.class.getResource("/" + PACKAGE.replace('.', '/') + name + ".class") != null;
   }
 }

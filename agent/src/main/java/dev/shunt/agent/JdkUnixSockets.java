@@ -1,0 +1,90 @@
+package dev.shunt.agent;
+
+import dev.shunt.agent.jdk.DescriptorNumbers;
+import dev.shunt.core.Memory;
+import dev.shunt.core.Registration;
+import dev.shunt.core.TcpSocket;
+import dev.shunt.core.UnixSockets;
+import java.io.FileDescriptor;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import sun.nio.ch.ShuntJdk;
+import sun.nio.ch.ShuntUnix;
+
+/** Makes those calls through the JDK's internals, none of which is touched before the first. */
+final class JdkUnixSockets implements UnixSockets {
+  private final ShuntJdk jdk = new ShuntJdk();
+  private final Memory memory;
+  private volatile @Nullable ShuntUnix internals;
+
+  JdkUnixSockets(Memory memory) {
+    this.memory = memory;
+  }
+
+  @Override
+  public FileDescriptor connect(String path) throws IOException {
+    FileDescriptor fd = null;
+    boolean connected = false;
+    try {
+      fd = internals().open();
+      jdk.configureBlocking(fd, false);
+      connected = internals().connect(fd, Path.of(path)) > 0;
+      if (!connected) {
+        throw new IOException("it does not answer at once");
+      }
+      return fd;
+    } catch (LinkageError | InternalError moved) {
+      throw new IOException("this JDK's internals have moved: " + moved, moved);
+    } catch (InvalidPathException | SecurityException unusable) {
+      throw new IOException(unusable.getMessage(), unusable);
+    } finally {
+      if (fd != null && !connected) {
+        close(fd);
+      }
+    }
+  }
+
+  @Override
+  public TcpSocket replace(TcpSocket socket, FileDescriptor unix) throws IOException {
+    jdk.configureBlocking(unix, socket.isBlocking());
+    FileDescriptor kept = DescriptorNumbers.standIn(internals().duplicate(socket.number));
+    try {
+      replaceWithin(socket.registrations(), 0, DescriptorNumbers.of(unix), socket.number);
+    } catch (IOException failed) {
+      close(kept);
+      throw failed;
+    }
+    return new TcpSocket(kept, DescriptorNumbers.of(kept), memory);
+  }
+
+  @Override
+  public void close(FileDescriptor unix) throws IOException {
+    jdk.close(unix);
+  }
+
+  private void replaceWithin(Registration[] registrations, int first, int unix, int target)
+      throws IOException {
+    if (first == registrations.length) {
+      internals().duplicateOnto(unix, target);
+      return;
+    }
+    registrations[first].surviveReplacement(
+        new Registration.Replacement() {
+          @Override
+          public void run() throws IOException {
+            replaceWithin(registrations, first + 1, unix, target);
+          }
+        });
+  }
+
+  private ShuntUnix internals() throws IOException {
+    ShuntUnix known = internals;
+    if (known == null) {
+      known = new ShuntUnix();
+      internals = known;
+    }
+    return known;
+  }
+}
