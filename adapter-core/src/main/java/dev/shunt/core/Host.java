@@ -18,6 +18,9 @@ public interface Host {
   /** Null unless calls are being traced. */
   @Nullable Journal journal();
 
+  /** Runs the work on a daemon thread that has nothing of the application's. */
+  void startThread(String name, Runnable work);
+
   /** For what takes seconds. Tests move it on by hand. */
   long nanoTime();
 

@@ -7,6 +7,8 @@ import java.nio.channels.FileChannel;
  * Memory outside the heap, by address. An agent loads one subclass, so the JIT inlines every call.
  */
 public abstract class Memory {
+  private static final byte[] ZEROS = new byte[4096];
+
   /** A mapped file or an allocation. Touching it after {@link #free} crashes the JVM. */
   public interface Region {
     long address();
@@ -36,6 +38,12 @@ public abstract class Memory {
   }
 
   public abstract void copy(long from, long to, long length);
+
+  public void clear(long address, long length) {
+    for (long done = 0; done < length; done += ZEROS.length) {
+      copyFromArray(ZEROS, 0, address + done, (int) Math.min(ZEROS.length, length - done));
+    }
+  }
 
   /** The caller checks the array's bounds. */
   public abstract void copyFromArray(byte[] from, int offset, long to, int length);

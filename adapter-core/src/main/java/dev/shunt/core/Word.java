@@ -23,11 +23,16 @@ public final class Word {
     return of(word) == word;
   }
 
+  /** The value of a word that is known to be intact. */
+  public static long unchecked(long word) {
+    return word & VALUE_MASK;
+  }
+
   public static long value(long word) throws IOException {
     if (!isIntact(word)) {
       throw damaged();
     }
-    return word & VALUE_MASK;
+    return unchecked(word);
   }
 
   /** How far the word's value lies beyond {@code position}; negative if it lies before. */

@@ -13,6 +13,7 @@ import dev.shunt.core.options.Options;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import jdk.internal.access.SharedSecrets;
+import jdk.internal.misc.InnocuousThread;
 import org.jspecify.annotations.Nullable;
 import sun.nio.ch.ShuntBridge;
 
@@ -101,6 +102,13 @@ final class JvmHost implements Host, Runnable {
   @Override
   public SocketTable sockets() {
     return sockets;
+  }
+
+  @Override
+  public void startThread(String name, Runnable work) {
+    Thread thread = InnocuousThread.newSystemThread(name, work);
+    thread.setDaemon(true);
+    thread.start();
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.shm.pairing.BusyMeter;
 import dev.shunt.core.shm.pairing.Pairing;
+import dev.shunt.core.shm.pairing.TcpReason;
 import dev.shunt.core.shm.ring.Duplex;
 import dev.shunt.core.shm.status.ConnectionStatus;
 import dev.shunt.core.shm.status.Totals;
@@ -20,12 +21,31 @@ public final class Connection extends Duplex {
 
   Connection(Host host, Commons commons, TcpSocket socket) {
     super(host, commons.policy, socket);
-    this.meter = new BusyMeter(commons.busyDoublings, host.options().pair == Options.Pair.ALWAYS);
+    this.meter = new BusyMeter(commons.busyBar, host.options().pair == Options.Pair.ALWAYS);
     this.status = new ConnectionStatus(commons.board, socket, door, outbound);
     this.pairing = new Pairing(host, commons.place, socket, this, meter, status);
     this.socket = socket;
+    grantFirstPasses();
+  }
+
+  /** Comes before the first read or write. Returns why it is on TCP. */
+  TcpReason begin() {
+    TcpReason reason = pairing.begin();
+    grantFirstPasses();
+    return reason;
+  }
+
+  private void grantFirstPasses() {
     socket.received.grantPass(pairing.callsToSpare());
     socket.sent.grantPass(pairing.callsToSpare());
+  }
+
+  /** Returns whether the next call may find a ring. */
+  boolean keepsRings() {
+    if (takeRetirement()) {
+      pairing.followPeer();
+    }
+    return door.ring() != null;
   }
 
   public static Connection of(TcpSocket socket) {

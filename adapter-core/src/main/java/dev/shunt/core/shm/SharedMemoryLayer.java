@@ -65,14 +65,14 @@ public final class SharedMemoryLayer extends Layer {
   @Override
   public void established(TcpSocket socket) {
     Connection connection = Connection.of(socket);
-    connection.status.list(connection.pairing.firstReason());
+    connection.status.list(connection.begin());
     next.established(socket);
   }
 
   @Override
   public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
     Connection connection = Connection.of(socket);
-    if (connection.door.ring() == null) {
+    if (!connection.keepsRings()) {
       connection.beforeUnpairedRead();
     } else {
       connection.grantReadPassIfResting();
@@ -83,7 +83,7 @@ public final class SharedMemoryLayer extends Layer {
   @Override
   public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
     Connection connection = Connection.of(socket);
-    if (connection.door.ring() == null) {
+    if (!connection.keepsRings()) {
       connection.beforeUnpairedWrite();
     }
     return connection.outbound.write(from, offset, length);

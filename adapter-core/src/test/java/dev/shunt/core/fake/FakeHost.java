@@ -20,6 +20,10 @@ public final class FakeHost implements Host {
 
   public Journal journal;
   public long nanoTime;
+
+  /** What a thread was last asked for. None is started. */
+  public volatile Runnable background;
+
   public boolean heapToSpare = true;
 
   private final Options options;
@@ -83,6 +87,11 @@ public final class FakeHost implements Host {
   @Override
   public boolean supportsRing() {
     return true;
+  }
+
+  @Override
+  public void startThread(String name, Runnable work) {
+    background = work;
   }
 
   @Override

@@ -128,7 +128,11 @@ class ForcedRacesTest {
   void unmappingDuringACopyTouchesFreedMemory() {
     TcpSocket[] ends = wire.connectAndPair();
     wire.invite(ends[1]);
-    memory.inCopy = Connection.of(ends[0])::release;
+    memory.inCopy =
+        () -> {
+          Connection.of(ends[0]).release();
+          wire.letTimePass();
+        };
 
     assertThatThrownBy(() -> wire.write(ends[0], "late")).hasMessage("access to unmapped memory");
   }
@@ -159,6 +163,7 @@ class ForcedRacesTest {
 
     assertThatIOException().isThrownBy(() -> wire.write(ends[0], "more"));
     wire.layer.close(ends[0]);
+    wire.letTimePass();
     assertThat(memory.mappings()).isEmpty();
   }
 

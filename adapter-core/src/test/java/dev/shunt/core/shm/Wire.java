@@ -7,9 +7,11 @@ import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeHost;
 import dev.shunt.core.fake.FakeKernel;
 import dev.shunt.core.fake.FakeMemory;
+import dev.shunt.core.shm.pairing.Keeper;
 import dev.shunt.core.shm.pairing.TcpReason;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 
 /** Connections within one fake process, whose two ends meet through real files. */
 public final class Wire {
@@ -35,11 +37,18 @@ public final class Wire {
 
   /** Every connection has the same endpoints. Both ends are non-blocking. */
   public TcpSocket[] connect() {
-    TcpSocket[] ends = {host.socket(1000, 2000), host.socket(2000, 1000)};
+    return connectFrom(1000);
+  }
+
+  /** The client's end comes first. */
+  public TcpSocket[] connectFrom(int port) {
+    TcpSocket[] ends = {host.socket(port, 2000), host.socket(2000, port)};
+    ends[1].markAccepted();
     kernel.join(ends[0], ends[1]);
     for (TcpSocket end : ends) {
       end.setBlocking(false);
       layer.opened(end);
+      Connection.of(end).begin();
     }
     return ends;
   }
@@ -55,6 +64,19 @@ public final class Wire {
   public void advance(TcpSocket... inTurn) {
     for (TcpSocket end : inTurn) {
       Connection.of(end).pairing.advance();
+    }
+  }
+
+  /** One tick of the keeper, if it has been started. Returns whether it would go on. */
+  public boolean tick() {
+    host.nanoTime += TimeUnit.MILLISECONDS.toNanos(100);
+    return host.background instanceof Keeper keeper && keeper.sweep();
+  }
+
+  /** Ticks until the keeper has nothing left to do. */
+  public void letTimePass() {
+    for (int ticks = 0; tick(); ticks++) {
+      assertThat(ticks).as("the keeper's ticks").isLessThan(100);
     }
   }
 

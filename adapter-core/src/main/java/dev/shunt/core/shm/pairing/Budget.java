@@ -10,6 +10,11 @@ import java.io.IOException;
 final class Budget {
   private static final int USUAL_MAX_MAP_COUNT = 65_530;
 
+  /** A few idle connections cost little, and so keep their rings. */
+  private static final int IDLE_SEGMENTS = 7;
+
+  private static final long IDLE_BYTES = 4 << 20;
+
   private final Options options;
   private final Log log;
   private final File shmDir;
@@ -63,6 +68,17 @@ final class Budget {
     usedBytes += bytes;
     segments += isNewSegment ? 1 : 0;
     return true;
+  }
+
+  /** No thread may be using the segment. */
+  void free(Segment segment) {
+    segment.unmap();
+    refund(segment.chargedBytes);
+  }
+
+  /** Whether the process holds more than it may keep for connections that are idle. */
+  synchronized boolean holdsMany() {
+    return segments > IDLE_SEGMENTS || usedBytes > IDLE_BYTES;
   }
 
   /** Takes back all that one segment was charged. */

@@ -1,7 +1,5 @@
 package dev.shunt.core.shm.pairing;
 
-import java.util.concurrent.atomic.AtomicInteger;
-
 /**
  * Decides when a connection is busy enough to repay pairing. Its reader and writer race on the
  * counts, which at worst miscounts.
@@ -17,10 +15,8 @@ public final class BusyMeter {
 
   private static final long WINDOW_NANOS = 1_000_000_000;
 
-  private static final int MAX_DOUBLINGS = 4;
-
-  /** The process's: it rises while connections keep ending just after they have become busy. */
-  private final AtomicInteger doublings;
+  private final BusyBar bar;
+  private final boolean alwaysBusy;
 
   private volatile boolean busy;
   private boolean bulk;
@@ -30,9 +26,18 @@ public final class BusyMeter {
   private long bytesBeforeWindow;
   private long bytesUntilBusy;
 
-  public BusyMeter(AtomicInteger doublings, boolean busyFromTheStart) {
-    this.doublings = doublings;
-    this.busy = busyFromTheStart;
+  public BusyMeter(BusyBar bar, boolean alwaysBusy) {
+    this.bar = bar;
+    this.alwaysBusy = alwaysBusy;
+    this.busy = alwaysBusy;
+  }
+
+  /** Counts anew from these totals. */
+  void restart(long totalCalls, long totalBytes) {
+    windowOpen = false;
+    callsBeforeWindow = totalCalls;
+    bytesBeforeWindow = totalBytes;
+    busy = alwaysBusy;
   }
 
   boolean isBusy() {
@@ -55,7 +60,7 @@ public final class BusyMeter {
     }
     long calls = totalCalls - callsBeforeWindow;
     long bytes = totalBytes - bytesBeforeWindow;
-    int shift = doublings.get();
+    int shift = bar.doublings(windowStart);
     boolean large = bytes >= calls * BULK_BYTES_PER_CALL;
     if (large ? bytes >= BUSY_BULK_BYTES << shift : calls >= BUSY_CALLS << shift) {
       windowOpen = false;
@@ -72,10 +77,16 @@ public final class BusyMeter {
   /** A connection has repaid pairing if it carried as much again afterwards. */
   public void closed(long totalBytes) {
     if (busy && bytesUntilBusy > 0) {
-      int shift = doublings.get();
-      boolean repaid = totalBytes >= 2 * bytesUntilBusy;
-      doublings.compareAndSet(
-          shift, repaid ? Math.max(0, shift - 1) : Math.min(MAX_DOUBLINGS, shift + 1));
+      if (totalBytes >= 2 * bytesUntilBusy) {
+        bar.lower();
+      } else {
+        bar.raise(System.nanoTime());
+      }
     }
+  }
+
+  /** A connection that has made good use of a spare repays the one that left it. */
+  void usedSpare() {
+    bar.lower();
   }
 }

@@ -4,6 +4,7 @@ import dev.shunt.core.Host;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.shm.ring.Duplex;
+import dev.shunt.core.shm.ring.Ring;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>One end offers a file, the other joins and answers, and the first answers back. Before it
  * answers, each checks that its socket is still connected, since a reset connection has the same
- * endpoints as its successor.
+ * endpoints as its successor. A spare segment that is proposed takes the place of the file.
  */
 final class Handshake {
   /** What a move came to. */
@@ -23,6 +24,8 @@ final class Handshake {
     /** It has cleared a stale offer, or lost a race to a fresh one. */
     TRY_AGAIN,
     OFFERED,
+    /** It has offered a spare. */
+    PROPOSED,
     JOINED,
     UNANSWERED,
     /** Both ends have said yes, and the rings are attached. */
@@ -42,7 +45,14 @@ final class Handshake {
   private @Nullable Segment segment;
   private MeetingPlace.@Nullable Posting posting;
   private long chargedBytes;
-  private int ringBytes;
+
+  /** Where the segment may go when the connection has done with it. */
+  private Spares.@Nullable Shelf shelf;
+
+  /** Whether the segment is a spare, and so already has its rings. */
+  private boolean borrowed;
+
+  private boolean paired;
 
   Handshake(Host host, MeetingPlace place, TcpSocket socket) {
     this.host = host;
@@ -59,8 +69,30 @@ final class Handshake {
     return segment != null && segment.isOfferer() && segment.peerAnswer() == Segment.SILENCE;
   }
 
+  boolean hasBorrowed() {
+    return borrowed;
+  }
+
+  /** Proposes a spare, or accepts the peer's in place of any offer of this end's own. */
+  Result borrow(Spares.Shelf from) {
+    Segment spare = place.spares.take(from, socket);
+    if (spare == null) {
+      return Result.TRY_AGAIN;
+    }
+    abandon();
+    segment = spare;
+    chargedBytes = spare.chargedBytes;
+    shelf = from;
+    borrowed = true;
+    if (spare.isOfferer()) {
+      return Result.PROPOSED;
+    }
+    return answerIfConnected(spare) ? Result.JOINED : Result.DISCONNECTED;
+  }
+
   /** Joins the peer's offer, or else makes one. */
   Result meet(boolean bulk) throws IOException {
+    makeRoom();
     Path path = place.pathOf(socket);
     try (RandomAccessFile file = place.openOffer(path)) {
       return file == null ? offer(path, bulk) : join(path, file, true);
@@ -72,6 +104,7 @@ final class Handshake {
    * #refuse} can say why.
    */
   Result look(boolean mayAccept) throws IOException {
+    makeRoom();
     Path path = place.pathOf(socket);
     try (RandomAccessFile file = place.openOffer(path)) {
       return file == null ? Result.TRY_AGAIN : join(path, file, mayAccept);
@@ -91,19 +124,27 @@ final class Handshake {
       release();
       return Result.ANSWERER_GONE;
     }
-    if (pending.isOfferer()) {
-      ringBytes = pending.agreedRingBytes();
-      if (!charge(2L * ringBytes)) {
+    if (pending.isOfferer() && !borrowed) {
+      pending.learnRingBytes();
+      if (!charge(2L * pending.ringBytes)) {
         return Result.NO_ROOM;
       }
-      if (!answerIfConnected(pending)) {
-        return Result.DISCONNECTED;
+    }
+    if (pending.isOfferer() && !answerIfConnected(pending)) {
+      return Result.DISCONNECTED;
+    }
+    Ring out = pending.ring(true);
+    Ring in = pending.ring(false);
+    if (!borrowed) {
+      out.mapPages();
+      in.mapPages();
+      // A bulk connection's rings are too large to keep for one that may not need them.
+      if (pending.lease.isUnderstood() && pending.ringBytes <= host.options().ringBytes) {
+        shelf = place.spares.noteUse(socket);
       }
     }
-    duplex.attach(
-        pending.ring(true, ringBytes).mapPages(),
-        pending.ring(false, ringBytes).mapPages(),
-        pending.peerPid() == place.pid() ? 0 : pending.peerPid());
+    paired = true;
+    duplex.attach(out, in, pending.peerPid() == place.pid() ? 0 : pending.peerPid());
     // The joiner has unlinked it.
     posting = null;
     return Result.PAIRED;
@@ -123,16 +164,48 @@ final class Handshake {
     if (pending == null) {
       return false;
     }
+    Spares.Shelf from = shelf;
+    if (from != null && pending.isOfferer() && pending.lease.withdraw()) {
+      shelve(from, pending, false);
+      return false;
+    }
     boolean wanted = pending.peerAnswer() == Segment.YES;
     if (pending.isOfferer()) {
       pending.answer(Segment.GONE);
     } else {
       // The offerer may yet take this end's yes, and must not then wait on a ring.
-      pending.ring(true, ringBytes).retire();
-      pending.ring(false, ringBytes).retire();
+      pending.ring(true).retire();
+      pending.ring(false).retire();
     }
     release();
     return wanted;
+  }
+
+  /**
+   * Tells the peer that the connection may pair again later. Returns false if the peer's agent
+   * would never do so.
+   */
+  boolean announceGivingBack() {
+    boolean understood = segment != null && (isIgnored() || segment.lease.isUnderstood());
+    if (segment != null && understood && !(borrowed && isIgnored())) {
+      segment.lease.giveBack();
+    }
+    return understood;
+  }
+
+  boolean isGivenBack() {
+    return segment != null && segment.lease.isGivenBack();
+  }
+
+  /** Keeps the segment of a connection that has closed as a spare, or else unmaps it. */
+  void finish(boolean fruitful) {
+    Segment used = segment;
+    Spares.Shelf home = shelf;
+    if (used == null || home == null || !paired || used.lease.isGivenBack()) {
+      release();
+    } else {
+      shelve(home, used, fruitful);
+    }
   }
 
   /** Unmaps the segment. No thread may be using its rings. */
@@ -149,9 +222,33 @@ final class Handshake {
     if (chargedBytes > 0) {
       place.budget.refund(chargedBytes);
     }
+    if (shelf != null) {
+      place.spares.forget(shelf);
+    }
+    clear();
+  }
+
+  private void shelve(Spares.Shelf home, Segment spare, boolean fruitful) {
+    spare.chargedBytes = chargedBytes;
+    place.spares.shelve(home, spare, paired, fruitful);
+    clear();
+    place.keeper.wake();
+  }
+
+  private void clear() {
     chargedBytes = 0;
     segment = null;
     posting = null;
+    shelf = null;
+    borrowed = false;
+    paired = false;
+  }
+
+  /** A busy connection comes before a spare that another might use. */
+  private void makeRoom() {
+    if (!place.spares.isEmpty() && !place.budget.canSpare(Segment.size(host.options().ringBytes))) {
+      place.spares.freeAll();
+    }
   }
 
   private Result offer(Path path, boolean bulk) throws IOException {
@@ -189,12 +286,12 @@ final class Handshake {
       refuse(TcpReason.CLOSED);
       return Result.TRY_AGAIN;
     }
-    ringBytes = Math.min(offer.ringBytes, largestAffordableRing());
-    long size = Segment.size(ringBytes);
+    joined.ringBytes = Math.min(offer.ringBytes, largestAffordableRing());
+    long size = Segment.size(joined.ringBytes);
     if (!mayAccept || !place.budget.hasRoomFor(size) || !charge(size)) {
       return Result.NO_ROOM;
     }
-    joined.reserveRings(file, ringBytes);
+    joined.reserveRings(file);
     return answerIfConnected(joined) ? Result.JOINED : Result.DISCONNECTED;
   }
 

@@ -42,6 +42,8 @@ public final class MeetingPlace {
   }
 
   final Budget budget;
+  final Spares spares;
+  final Keeper keeper;
   final PortTranslation translation;
 
   private final Host host;
@@ -56,6 +58,8 @@ public final class MeetingPlace {
     this.host = host;
     this.translation = new PortTranslation("/proc", host.options().pair != Options.Pair.ALWAYS);
     this.budget = new Budget(host.options(), host.log(), "/proc/sys/vm/max_map_count");
+    this.spares = new Spares(host, budget);
+    this.keeper = new Keeper(host, budget, spares);
   }
 
   /** Names the file at which the two ends of this connection meet. */
@@ -170,6 +174,7 @@ public final class MeetingPlace {
   /** Stops making offers, as the JVM is exiting. */
   public synchronized void leave() {
     left = true;
+    spares.close();
     try {
       if (presence != null) {
         presence.remove();

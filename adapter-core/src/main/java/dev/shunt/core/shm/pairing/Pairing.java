@@ -38,6 +38,18 @@ public final class Pairing {
   /** How often an end then looks for that. */
   private static final long LOOK_NANOS = 1_000_000_000;
 
+  /** And how long one without room waits before it starts again. */
+  private static final long NO_ROOM_NANOS = 5_000_000_000L;
+
+  // In calls that moved something. A server looks for longer than a client may take to propose.
+  private static final int CALLS_TO_PROPOSE = 32;
+  private static final int CALLS_TO_ANSWER = 16;
+  private static final int CALLS_TO_ACCEPT = 64;
+  private static final int FRUITFUL_CALLS = 32;
+
+  /** With fewer in one of the keeper's ticks, a connection is idle. */
+  private static final int ACTIVE_CALLS = 4;
+
   private final Host host;
   private final MeetingPlace place;
   private final TcpSocket socket;
@@ -58,10 +70,25 @@ public final class Pairing {
   /** Whether an offer of this end has expired. Until {@link #nextMove}, calls then cost nothing. */
   private volatile boolean onlyLooks;
 
-  /** When the offer expires, or the next look is due. */
+  /** When the offer expires, or the next look or try is due. */
   private volatile long nextMove;
 
+  /** While a new connection may still get a spare. */
+  private volatile Spares.@Nullable Shelf shelf;
+
+  /** The handshake is on a spare, and goes on whether or not the connection is busy. */
+  private volatile boolean borrowing;
+
+  /** The rings are being given back, but a thread or their unread bytes still hold them. */
+  private volatile boolean leaving;
+
+  private boolean ended;
+  private boolean everPaired;
+  private long callsAtProposal;
+  private long callsAtTick;
+  private int idleTicks;
   private int attempts;
+  private boolean lacksRoom;
   private int stepsWithoutRoom;
 
   public Pairing(
@@ -85,13 +112,14 @@ public final class Pairing {
 
   /** Called before a read or write, until there is a ring. */
   public void advance() {
+    if (leaving || (settled && reason == TcpReason.NO_ROOM && host.nanoTime() - nextMove >= 0)) {
+      resume();
+    }
     if (settled || (onlyLooks && host.nanoTime() - nextMove < 0)) {
       return;
     }
-    meter.observe(
-        socket.sent.calls() + socket.received.calls(),
-        socket.sent.callBytes() + socket.received.callBytes());
-    if (meter.isBusy() && host.hasHeapToSpare()) {
+    meter.observe(tcpCalls(), tcpBytes());
+    if ((findsSpare() || borrowing || meter.isBusy()) && host.hasHeapToSpare()) {
       step();
     }
   }
@@ -99,20 +127,24 @@ public final class Pairing {
   /** How many reads, or writes, may go by before the next {@link #advance}. */
   public long callsToSpare() {
     if (settled) {
-      return reason == null ? 0 : Integer.MAX_VALUE;
+      return reason == null
+          ? 0
+          : reason == TcpReason.NO_ROOM ? MAX_CALLS_PER_STEP : Integer.MAX_VALUE;
     }
     if (onlyLooks) {
       return MAX_CALLS_PER_STEP;
     }
-    if (host.options().pair == Options.Pair.ALWAYS) {
+    if (host.options().pair == Options.Pair.ALWAYS || shelf != null || borrowing) {
       return 0;
     }
     // A peer with an agent answers within a few steps, and one without never does.
     return steps == 0 ? CALLS_PER_OBSERVATION : Math.min(steps / PROMPT_STEPS, MAX_CALLS_PER_STEP);
   }
 
-  /** As far as can be told without asking the kernel. */
-  public synchronized TcpReason firstReason() {
+  /**
+   * The socket has connected. Returns its reason, as far as can be told without asking the kernel.
+   */
+  public synchronized TcpReason begin() {
     if (socket.displaced != null) {
       settled = true;
       reason = TcpReason.REDIRECTED;
@@ -121,15 +153,19 @@ public final class Pairing {
     if (reason == TcpReason.PAIR_NEVER) {
       return reason;
     }
+    shelf = place.spares.shelfFor(socket);
     return Endpoints.isClearlyLocal(socket) ? TcpReason.NOT_BUSY : TcpReason.REMOTE_PEER;
   }
 
   public synchronized boolean hasPaired() {
-    return reason == null;
+    return everPaired;
   }
 
-  /** Null once paired. */
+  /** Null if it has ever paired. */
   public synchronized @Nullable TcpReason reason() {
+    if (everPaired) {
+      return null;
+    }
     if (reason != TcpReason.NOT_BUSY) {
       return reason;
     }
@@ -143,13 +179,98 @@ public final class Pairing {
       reason = TcpReason.CLOSED;
     }
     settled = true;
+    ended = true;
   }
 
-  /** Unmaps the segment. No thread may be using its rings. */
+  /** Comes after {@link #giveUp}. No thread may be using the rings. */
   public synchronized void release() {
     if (handshake != null) {
-      handshake.release();
+      boolean fruitful = duplex.calls() >= FRUITFUL_CALLS;
+      if (fruitful && handshake.hasBorrowed()) {
+        meter.usedSpare();
+      }
+      handshake.finish(fruitful);
+      place.keeper.remove(this);
     }
+  }
+
+  /** A gate has been retired. If the peer has given the rings back, this end does so too. */
+  public synchronized void followPeer() {
+    if (!ended && reason == null && handshake().isGivenBack()) {
+      leaving = true;
+      resume();
+      if (leaving) {
+        place.keeper.wake();
+      }
+    }
+  }
+
+  /**
+   * Called at each of the keeper's ticks. Returns whether giving back has begun, and is unfinished.
+   */
+  public synchronized boolean giveBackIfIdle(int ticks) {
+    long calls = duplex.calls();
+    idleTicks = calls - callsAtTick < ACTIVE_CALLS ? idleTicks + 1 : 0;
+    callsAtTick = calls;
+    if (ended || !handshake().holdsSegment()) {
+      place.keeper.remove(this);
+      return false;
+    }
+    if (handshake().isGivenBack() || (idleTicks >= ticks && handshake().announceGivingBack())) {
+      if (reason == null) {
+        leaving = true;
+        resume();
+      } else if (!settled) {
+        handshake().abandon();
+        restart();
+      }
+    }
+    return leaving;
+  }
+
+  /** Starts again, if the rings have been let go or there may be room by now. */
+  private synchronized void resume() {
+    if (ended) {
+      return;
+    }
+    if (leaving && duplex.letGo()) {
+      handshake().release();
+      reason = TcpReason.IDLE;
+      restart();
+      note(reason.describe());
+    } else if (settled && reason == TcpReason.NO_ROOM) {
+      restart();
+    }
+  }
+
+  private void restart() {
+    meter.restart(tcpCalls(), tcpBytes());
+    steps = 0;
+    attempts = 0;
+    stepsWithoutRoom = 0;
+    lacksRoom = false;
+    idleTicks = 0;
+    onlyLooks = false;
+    borrowing = false;
+    leaving = false;
+    settled = false;
+  }
+
+  private boolean findsSpare() {
+    Spares.Shelf from = shelf;
+    if (from != null && tcpCalls() >= (socket.isAccepted() ? CALLS_TO_ACCEPT : CALLS_TO_PROPOSE)) {
+      shelf = null;
+      return false;
+    }
+    return from != null && place.spares.hasOneFor(from, socket);
+  }
+
+  private long tcpCalls() {
+    return socket.sent.calls() + socket.received.calls();
+  }
+
+  private long tcpBytes() {
+    return socket.sent.callBytes() + socket.received.callBytes();
   }
 
   private synchronized void step() {
@@ -169,8 +290,11 @@ public final class Pairing {
   private void move() {
     steps++;
     try {
-      if (!settled && !handshake().holdsSegment()) {
-        if (reason == TcpReason.NO_ROOM) {
+      if (!settled && findsSpare()) {
+        borrow();
+      }
+      if (!settled && !handshake().holdsSegment() && meter.isBusy()) {
+        if (lacksRoom) {
           lookAgainIfDue();
         } else if (onlyLooks) {
           nextMove = host.nanoTime() + LOOK_NANOS;
@@ -182,10 +306,12 @@ public final class Pairing {
       if (!settled) {
         follow(handshake().takeAnswer(duplex));
       }
-      if (!settled && handshake().isIgnored() && host.nanoTime() - nextMove >= 0) {
-        handshake().abandon();
-        onlyLooks = true;
-        note("withdrew its offer");
+      if (!settled && handshake().isIgnored()) {
+        withdrawIfDue();
+      }
+      borrowing = !settled && handshake().hasBorrowed();
+      if (handshake().holdsSegment()) {
+        place.keeper.add(this);
       }
     } catch (IOException | RuntimeException trouble) {
       host.log()
@@ -195,13 +321,43 @@ public final class Pairing {
     }
   }
 
-  private void meet() throws IOException {
+  /** Returns false if that cannot be told yet, or the connection must stay on TCP. */
+  private boolean isEligible() throws IOException {
     if (!eligibility().examine()) {
-      return;
+      return false;
     }
     TcpReason obstacle = eligibility().obstacle();
     if (obstacle != null) {
       stayOnTcp(obstacle);
+    }
+    return obstacle == null;
+  }
+
+  /** If a server has made an offer of its own, its client's proposal comes first. */
+  private void borrow() throws IOException {
+    Spares.Shelf from = shelf;
+    boolean mayBorrow =
+        !handshake().holdsSegment() || (socket.isAccepted() && handshake().isIgnored());
+    if (from != null && mayBorrow && isEligible()) {
+      Handshake.Result result = handshake().borrow(from);
+      shelf = result == Handshake.Result.TRY_AGAIN ? from : null;
+      follow(result);
+    }
+  }
+
+  private void withdrawIfDue() {
+    if (handshake().hasBorrowed()
+        ? tcpCalls() - callsAtProposal >= CALLS_TO_ANSWER
+        : host.nanoTime() - nextMove >= 0) {
+      onlyLooks = !handshake().hasBorrowed();
+      steps = 0;
+      handshake().abandon();
+      note("withdrew its offer");
+    }
+  }
+
+  private void meet() throws IOException {
+    if (!isEligible()) {
       return;
     }
     reason = TcpReason.NO_ANSWER;
@@ -229,6 +385,10 @@ public final class Pairing {
         nextMove = host.nanoTime() + OFFER_NANOS;
         note("offered");
       }
+      case PROPOSED -> {
+        callsAtProposal = tcpCalls();
+        note("offered a spare");
+      }
       case JOINED -> {
         onlyLooks = false;
         steps = 1;
@@ -236,12 +396,16 @@ public final class Pairing {
       }
       case PAIRED -> {
         reason = null;
+        everPaired = true;
+        shelf = null;
         settled = true;
         note("paired");
       }
       // The peer's own offer may still be found.
       case ANSWERER_GONE -> reason = TcpReason.CLOSED;
       case CANNOT_OFFER -> {
+        lacksRoom = true;
+        nextMove = host.nanoTime() + NO_ROOM_NANOS;
         reason = TcpReason.NO_ROOM;
         note(reason.describe());
       }
@@ -253,6 +417,7 @@ public final class Pairing {
 
   private void stayOnTcp(TcpReason why) {
     handshake().refuse(why);
+    nextMove = host.nanoTime() + NO_ROOM_NANOS;
     reason = why;
     settled = true;
     note(why.describe());

@@ -59,17 +59,32 @@ final class Segment {
     }
   }
 
+  final Lease lease;
+
+  /** What this process's budget has been charged for it. */
+  long chargedBytes;
+
+  /** The size of each ring, once it is agreed. */
+  int ringBytes;
+
+  /** How many connections in a row have had it to no purpose. */
+  int fruitlessLeases;
+
+  /** When it last became a spare. */
+  long spareSince;
+
   private final Memory memory;
   private final Memory.Region mapping;
   private final long base;
   private final int offeredRingBytes;
-  private final boolean offerer;
+  private boolean offerer;
 
   private Segment(Memory memory, RandomAccessFile file, int ringBytes, boolean offerer)
       throws IOException {
     this.memory = memory;
     this.mapping = memory.map(file.getChannel(), 0, size(ringBytes));
     this.base = mapping.address();
+    this.lease = new Lease(memory, base);
     this.offeredRingBytes = ringBytes;
     this.offerer = offerer;
   }
@@ -84,7 +99,7 @@ final class Segment {
     header.putLong(MAGIC, MAGIC_VALUE).putLong(VERSION, LAYOUT_VERSION);
     header.putLong(OFFERER_ID, offer.offererId);
     header.putLong(OFFERER_IS_LOW_END, offer.fromLowEnd ? 1 : 0);
-    header.putLong(OFFERED_RING, offer.ringBytes);
+    header.putLong(OFFERED_RING, offer.ringBytes).putLong(Lease.OFFERER_LENDS, 1);
     file.write(header.array());
     return new Segment(memory, file, offer.ringBytes, true);
   }
@@ -114,23 +129,47 @@ final class Segment {
   }
 
   /** Writes every page: on a full tmpfs, the first touch of a sparse one would kill the process. */
-  void reserveRings(RandomAccessFile file, int ringBytes) throws IOException {
+  void reserveRings(RandomAccessFile file) throws IOException {
     file.seek(HEADER_SIZE);
     for (long left = 2L * ringBytes; left > 0; left -= ZEROS.length) {
       file.write(ZEROS, 0, (int) Math.min(left, ZEROS.length));
     }
     memory.putLong(base + AGREED_RING, Word.of(ringBytes));
-    ring(true, ringBytes).initialise();
-    ring(false, ringBytes).initialise();
+    ring(true).initialise();
+    ring(false).initialise();
+    lease.begin();
   }
 
-  /** Valid once the joiner has answered yes. */
-  int agreedRingBytes() throws IOException {
-    long ringBytes = Word.value(memory.getLong(base + AGREED_RING));
-    if (!isRingSize(ringBytes) || ringBytes > offeredRingBytes) {
+  /**
+   * Ends this end's use, and returns whether another connection may follow. The last to leave
+   * wipes.
+   */
+  boolean leave() {
+    if (lease.leaveFirst()) {
+      return true;
+    }
+    if (!lease.isLeftByPeer()) {
+      return false;
+    }
+    ring(true).wipe();
+    ring(false).wipe();
+    memory.putLong(base + JOINER_ANSWER, SILENCE);
+    memory.putLong(base + OFFERER_ANSWER, SILENCE);
+    return lease.leaveLast();
+  }
+
+  /** For a later connection, whose dialling end is the offerer. */
+  void takeRole(boolean offerer) {
+    this.offerer = offerer;
+  }
+
+  /** Called by the offerer, once the joiner has answered yes. */
+  void learnRingBytes() throws IOException {
+    long agreed = Word.value(memory.getLong(base + AGREED_RING));
+    if (!isRingSize(agreed) || agreed > offeredRingBytes) {
       throw Word.damaged();
     }
-    return (int) ringBytes;
+    ringBytes = (int) agreed;
   }
 
   boolean isOfferer() {
@@ -155,13 +194,14 @@ final class Segment {
     return memory.getLongVolatile(base + (offerer ? JOINER_ANSWER : OFFERER_ANSWER));
   }
 
-  Ring ring(boolean outbound, int ringBytes) {
+  Ring ring(boolean outbound) {
     long index = outbound == offerer ? 0 : 1;
     long control = base + RING_CONTROLS + index * Ring.CONTROL_SIZE;
     return new Ring(memory, control, base + HEADER_SIZE + index * ringBytes, ringBytes);
   }
 
   void unmap() {
+    lease.drop();
     mapping.free();
   }
 

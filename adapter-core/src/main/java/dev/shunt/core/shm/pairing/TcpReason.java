@@ -26,7 +26,8 @@ public enum TcpReason {
       "connect over loopback, to a port that no redirect leads to"),
   HEAP_FULL("the JVM's heap was full when it needed some", "none: new connections pair again"),
   SPLICED("the kernel splices its bytes, which takes no copy at all", "none is needed"),
-  REDIRECTED("it goes to the server's Unix socket, as the redirect option says", "none is needed");
+  REDIRECTED("it goes to the server's Unix socket, as the redirect option says", "none is needed"),
+  IDLE("it has given its memory back while idle", "none: it pairs again once it is busy");
 
   public final String sentence;
   public final String remedy;

@@ -8,6 +8,7 @@ import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Word;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,18 @@ public final class Doorkeeper {
    * which can make the ring look fuller but never empty.
    */
   long head;
+
+  /**
+   * 1 while the reader is in a call. It is set before the ring is loaded, and read after that is
+   * taken away.
+   */
+  final AtomicInteger reading = new AtomicInteger();
+
+  /** The bytes of rings that the connection has given back. */
+  long earlierBytes;
+
+  /** Somebody has found a gate retired, which may mean that the peer has given its rings back. */
+  volatile boolean sawRetired;
 
   private final Host host;
   private final TcpSocket socket;
@@ -75,6 +88,33 @@ public final class Doorkeeper {
     ring = null;
   }
 
+  /**
+   * Retires the ring, and takes it away once it is empty. Returns whether no thread can still be
+   * looking at it, after which another ring may follow.
+   */
+  synchronized boolean letGo() {
+    Ring ring = this.ring;
+    if (ring != null) {
+      ring.retire();
+      if (ring.gate() != Gate.of(Gate.RETIRED, head)) {
+        return false;
+      }
+      this.ring = null;
+    }
+    // A reader in the kernel loads the ring anew when it comes back.
+    boolean quiet = reading.get() == 0 || threadsInKernel > 0;
+    for (Watch watch : watches) {
+      quiet &= !watch.selector.mayBeLookingAt(watch);
+    }
+    return quiet;
+  }
+
+  /** Comes after {@link #letGo} has succeeded in both directions. */
+  synchronized void forgetRing() {
+    earlierBytes += head;
+    head = 0;
+  }
+
   /** Lets no more bytes into the ring. Returns whether some are left unread. */
   public synchronized boolean retire() {
     retired = true;
@@ -91,7 +131,7 @@ public final class Doorkeeper {
   }
 
   public long ringBytes() {
-    return head;
+    return earlierBytes + head;
   }
 
   long tcpBytes() {
@@ -133,6 +173,12 @@ public final class Doorkeeper {
     }
   }
 
+  /** For a selector that already counts as asleep, and so needs the monitor to keep the ring. */
+  synchronized boolean isBehindTcp() {
+    Ring ring = this.ring;
+    return ring != null && input(ring) == TCP_DUE;
+  }
+
   /** The kernel has called the socket readable, perhaps for something that nobody announced. */
   void noteKernelEvent() {
     kernelEvent = true;
@@ -155,7 +201,11 @@ public final class Doorkeeper {
       return false;
     }
     long gate = ring.gate();
-    return Gate.admits(gate) || (Gate.state(gate) != Gate.RETIRED && inviteIfNobodySleeps(ring));
+    if (Gate.state(gate) == Gate.RETIRED) {
+      sawRetired = true;
+      return false;
+    }
+    return Gate.admits(gate) || inviteIfNobodySleeps(ring);
   }
 
   private synchronized boolean inviteIfNobodySleeps(Ring ring) {
@@ -200,6 +250,9 @@ public final class Doorkeeper {
       if (gate != Gate.of(state, drained)) {
         return false;
       }
+      if (state == Gate.RETIRED) {
+        sawRetired = true;
+      }
       knownShut =
           state == Gate.SHUT
               || state == Gate.RETIRED
@@ -211,8 +264,14 @@ public final class Doorkeeper {
   /** Puts the gate on record, for whoever has to explain a hang. */
   void noteSleep() {
     Journal journal = host.journal();
+    if (journal != null) {
+      noteSleep(journal);
+    }
+  }
+
+  private synchronized void noteSleep(Journal journal) {
     Ring ring = this.ring;
-    if (journal == null || ring == null) {
+    if (ring == null) {
       return;
     }
     long position = head;
@@ -221,7 +280,12 @@ public final class Doorkeeper {
     try {
       long inRing = Gate.tailBeyond(gate, position);
       long tcpDue = Math.max(0, tcpBytesDue(ring, tcpCount, gate, inRing));
-      journal.sleeping(socket, Gate.state(gate), position + inRing, position, tcpDue);
+      journal.sleeping(
+          socket,
+          Gate.state(gate),
+          earlierBytes + position + inRing,
+          earlierBytes + position,
+          tcpDue);
     } catch (IOException damaged) {
       // The next read reports it.
     }
@@ -247,7 +311,7 @@ public final class Doorkeeper {
     selector.keyChanged(watch, ring != null);
   }
 
-  /** Finds or adds the key's watch, and drops those of cancelled keys. */
+  /** Finds or adds the key's watch, and drops those that no selector will visit again. */
   private synchronized Watch watch(Registration key, GateSelector selector) {
     Watch found = watchOf(key);
     if (found != null) {
@@ -256,7 +320,7 @@ public final class Doorkeeper {
     Watch[] kept = new Watch[watches.length + 1];
     int count = 0;
     for (Watch watch : watches) {
-      if (watch.key.isValid()) {
+      if (watch.key.isValid() || watch.listed) {
         kept[count++] = watch;
       }
     }

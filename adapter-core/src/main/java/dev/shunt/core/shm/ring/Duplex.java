@@ -84,6 +84,41 @@ public class Duplex {
     door.detach();
   }
 
+  /**
+   * Gives the rings up while the connection goes on. Any thread may call, again and again, until it
+   * returns true. Nothing touches them after that, and others may be attached.
+   */
+  public final boolean letGo() {
+    outbound.letGo();
+    // The writer looks at the other ring too, so it is asked again once that has been taken away.
+    if (!door.letGo() || !outbound.letGo()) {
+      return false;
+    }
+    outbound.forgetRing();
+    door.forgetRing();
+    nagle.resume();
+    return true;
+  }
+
+  /** Whether a gate has been found retired since the last time that this said so. */
+  public final boolean takeRetirement() {
+    if (!door.sawRetired) {
+      return false;
+    }
+    door.sawRetired = false;
+    return true;
+  }
+
+  /**
+   * The reads and writes that have moved something, on either path. Another thread may see fewer.
+   */
+  public final long calls() {
+    return socket.sent.calls()
+        + socket.received.calls()
+        + outbound.ringWrites()
+        + inbound.ringReads();
+  }
+
   /** Only the reader may call. */
   public final void grantReadPassIfResting() {
     if (policy.isResting()) {

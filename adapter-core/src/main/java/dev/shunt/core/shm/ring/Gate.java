@@ -45,6 +45,11 @@ final class Gate {
     return state(gate) == OPEN || state(gate) == INVITED;
   }
 
+  /** Of a gate that is intact. */
+  static long tail(long gate) {
+    return Word.unchecked(gate) >>> STATE_BITS;
+  }
+
   /** How far the tail lies beyond {@code position}. */
   static long tailBeyond(long gate, long position) throws IOException {
     return Word.beyond(gate, position << STATE_BITS) >> STATE_BITS;

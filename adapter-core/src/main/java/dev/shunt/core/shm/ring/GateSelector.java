@@ -10,6 +10,7 @@ import dev.shunt.core.options.Options;
 import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.shm.waiting.WaitPolicy;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One selector's view of the rings: it spins over their gates, polls the kernel between, and shuts
@@ -40,6 +41,9 @@ public final class GateSelector {
   private final long idleNanos;
 
   private volatile boolean kernelPollDue;
+
+  /** 1 during a select that visits its watches. It is set before any ring is loaded. */
+  private final AtomicInteger visiting = new AtomicInteger();
 
   // Only the selecting thread uses these.
   private long lastKernelPoll;
@@ -95,12 +99,18 @@ public final class GateSelector {
     return listed.addUnlessSleptOn(watch);
   }
 
+  /** Asked after the watch's ring has been taken away, which a later look is sure to see. */
+  boolean mayBeLookingAt(Watch watch) {
+    return watch.listed && visiting.get() != 0 && !listed.isAsleep();
+  }
+
   public void select(long timeoutMillis) throws IOException {
     try {
       if (selection.usePass()) {
         kernel.select(selection, timeoutMillis);
         return;
       }
+      visiting.set(1);
       listed.endSleep();
       if (!spin(timeoutMillis)) {
         sleep(remainderOf(timeoutMillis, spinner.elapsedNanos()));
@@ -109,6 +119,7 @@ public final class GateSelector {
         }
       }
     } finally {
+      visiting.lazySet(0);
       if (selection.woken) {
         selection.woken = false;
       }
@@ -190,9 +201,7 @@ public final class GateSelector {
       Watch watch = listed.get(i);
       boolean idle = spinner.isBackingOff() || ++watch.idleSleeps > IDLE_SLEEPS_BEFORE_UNLISTING;
       if (!listed.settle(i, idle)) {
-        Ring ring = watch.door.ring();
-        boolean behindTcp = ring != null && watch.door.input(ring) == Doorkeeper.TCP_DUE;
-        allowedMillis = behindTcp && allowedMillis != 0 ? NAP_MILLIS : 0;
+        allowedMillis = watch.door.isBehindTcp() && allowedMillis != 0 ? NAP_MILLIS : 0;
       }
     }
     return allowedMillis;

@@ -36,6 +36,7 @@ public final class Inbound {
 
   private boolean filledFromTcp;
   private int emptyReads;
+  private long ringReads;
   private long lastKernelCheck;
 
   /** The kernel has held the TCP stream up to this position. */
@@ -58,6 +59,28 @@ public final class Inbound {
   }
 
   public long read(Buffers into, long offset, long length) throws IOException {
+    door.reading.set(1);
+    try {
+      return readEitherPath(into, offset, length);
+    } finally {
+      door.reading.lazySet(0);
+    }
+  }
+
+  public void await(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
+    door.reading.set(1);
+    try {
+      awaitEitherPath(nanos, stillOpen);
+    } finally {
+      door.reading.lazySet(0);
+    }
+  }
+
+  long ringReads() {
+    return ringReads;
+  }
+
+  private long readEitherPath(Buffers into, long offset, long length) throws IOException {
     while (true) {
       Ring ring = door.ring();
       if (ring != null && hasReasonToLook()) {
@@ -91,7 +114,7 @@ public final class Inbound {
     }
   }
 
-  public void await(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
+  private void awaitEitherPath(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
     emptyReads = 0;
     long remaining = nanos;
     Ring ring = door.ring();
@@ -120,6 +143,13 @@ public final class Inbound {
   /** Any thread may call while the socket is open. */
   public int available() throws IOException {
     int inKernel = kernel.available(socket);
+    // The monitor keeps the ring from being given back meanwhile.
+    synchronized (door) {
+      return availableWith(inKernel);
+    }
+  }
+
+  private int availableWith(int inKernel) throws IOException {
     Ring ring = door.ring();
     if (ring == null) {
       return inKernel;
@@ -190,7 +220,8 @@ public final class Inbound {
     ring.get(head, into, offset, length);
     ring.publishHead(head + length);
     door.head = head + length;
-    socket.received.showRingBytes(head + length);
+    socket.received.showRingBytes(door.earlierBytes + head + length);
+    ringReads++;
     leftInRing -= length;
     into.addRingBytes(length);
     return length;

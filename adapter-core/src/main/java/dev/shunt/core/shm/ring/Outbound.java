@@ -8,6 +8,7 @@ import dev.shunt.core.Word;
 import dev.shunt.core.shm.waiting.Spinner;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Outbound {
   /** A write up to this size is published once, so it arrives whole, as a loopback segment does. */
-  private static final int MAX_PUBLISHED = 64 << 10;
+  static final int MAX_PUBLISHED = 64 << 10;
 
   /** A longer write looks at the gate again after so many TCP bytes. */
   private static final int MAX_TCP_WRITE = 256 << 10;
@@ -47,6 +48,13 @@ public final class Outbound {
 
   private @Nullable Spinner spinner;
   private volatile @Nullable Ring ring;
+
+  /** 1 during a write. It is set before the ring is loaded, and read after that is taken away. */
+  private final AtomicInteger writing = new AtomicInteger();
+
+  /** The bytes of rings that the connection has given back. */
+  private long earlierBytes;
+
   private int transfers;
   private boolean retired;
 
@@ -54,7 +62,8 @@ public final class Outbound {
   private long tail;
   private long roomEnd;
   private long lastMark;
-  private long writesSinceWait;
+  private long writes;
+  private long writesAtLastWait;
   private long openGate = NOT_OPEN;
 
   /** How many TCP bytes the reader may have to get through before it reaches the ring. */
@@ -86,6 +95,25 @@ public final class Outbound {
     ring = null;
   }
 
+  /** Retires the ring and takes it away. Returns whether no write can still be using it. */
+  synchronized boolean letGo() {
+    Ring ring = this.ring;
+    if (ring != null) {
+      ring.retire();
+      this.ring = null;
+    }
+    return writing.get() == 0;
+  }
+
+  /** Comes after {@link #letGo} has succeeded in both directions. */
+  synchronized void forgetRing() {
+    earlierBytes += tail;
+    tail = 0;
+    roomEnd = 0;
+    checkpointTail = 0;
+    openGate = NOT_OPEN;
+  }
+
   /** Sends everything from now on over TCP. Any thread may call. */
   public synchronized void retire() {
     retired = true;
@@ -106,10 +134,23 @@ public final class Outbound {
   }
 
   public long ringBytes() {
-    return tail;
+    return earlierBytes + tail;
+  }
+
+  long ringWrites() {
+    return writes;
   }
 
   public long write(Buffers from, long offset, long length) throws IOException {
+    writing.set(1);
+    try {
+      return writeEitherPath(from, offset, length);
+    } finally {
+      writing.lazySet(0);
+    }
+  }
+
+  private long writeEitherPath(Buffers from, long offset, long length) throws IOException {
     Ring ring = this.ring;
     if (ring == null) {
       return writeTcp(from, offset, length);
@@ -204,8 +245,8 @@ public final class Outbound {
     }
     openGate = published;
     tail += length;
-    writesSinceWait++;
-    socket.sent.showRingBytes(tail);
+    writes++;
+    socket.sent.showRingBytes(earlierBytes + tail);
     from.addRingBytes(length);
     return true;
   }
@@ -229,8 +270,8 @@ public final class Outbound {
       return true;
     }
     Spinner spinner = Objects.requireNonNull(this.spinner);
-    spinner.credit(writesSinceWait);
-    writesSinceWait = 0;
+    spinner.credit(writes - writesAtLastWait);
+    writesAtLastWait = writes;
     long patience = patienceNanos(call);
     if (patience <= 0 || !spinner.begin(patience, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
       return false;
@@ -299,6 +340,9 @@ public final class Outbound {
     long gate = ring.gate();
     if (Gate.tailBeyond(gate, tail) != 0) {
       throw Word.damaged();
+    }
+    if (Gate.state(gate) == Gate.RETIRED) {
+      duplex.door.sawRetired = true;
     }
     return gate;
   }

@@ -44,12 +44,20 @@ public final class Ring {
     publishHead(0);
   }
 
+  /** Makes a ring that both ends have left as good as new. */
+  public void wipe() {
+    long gate = gate();
+    // A writer may have copied a piece beyond the tail, and then lost its race for the gate.
+    long used = Word.isIntact(gate) ? Gate.tail(gate) + Outbound.MAX_PUBLISHED : capacity;
+    memory.clear(data, Math.min(used, capacity));
+    initialise();
+  }
+
   /** A read maps many pages in one fault, where the writes of a first lap would fault on each. */
-  public Ring mapPages() {
+  public void mapPages() {
     for (int offset = 0; offset < capacity; offset += PAGE_SIZE) {
       memory.getLongVolatile(data + offset);
     }
-    return this;
   }
 
   long gate() {

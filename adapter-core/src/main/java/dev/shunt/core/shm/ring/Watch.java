@@ -11,7 +11,7 @@ final class Watch {
   final Doorkeeper door;
 
   /** Whether the selector will visit this watch before it next sleeps. Under the list's monitor. */
-  boolean listed;
+  volatile boolean listed;
 
   /** Whether the selector's sleep waits for this socket's input. Under the doorkeeper's monitor. */
   boolean sleptOn;

@@ -34,8 +34,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A writer, a reader and a second selector on a 64-byte ring, each choosing its next call by seed,
- * and stalled at random between memory accesses. {@code -Dstress.seeds=N} runs it for longer.
+ * A writer, a reader, a second selector and a keeper on a 64-byte ring, each choosing its next call
+ * by seed, and stalled at random between memory accesses. {@code -Dstress.seeds=N} runs it for
+ * longer.
  */
 class GateStressTest {
   private static final List<String> STATES =
@@ -57,6 +58,7 @@ class GateStressTest {
   private static final int MIN_SEEDS = Integer.getInteger("stress.seeds", 60);
   private static final int STREAM_BYTES = 6_000;
   private static final int MAX_CALL = 150;
+  private static final int FIRST_GATE = 256;
 
   private final Set<String> seen = ConcurrentHashMap.newKeySet();
 
@@ -95,7 +97,7 @@ class GateStressTest {
     public boolean compareAndSetLong(long address, long expected, long value) {
       stall();
       boolean won = super.compareAndSetLong(address, expected, value);
-      if (won && expected != 0) {
+      if (won && expected != 0 && (int) address >= FIRST_GATE) {
         seen.add(STATES.get(Gate.state(expected)) + ">" + STATES.get(Gate.state(value)));
       }
       return won;
@@ -137,12 +139,14 @@ class GateStressTest {
           List.of(
               threads.submit(this::write),
               threads.submit(this::read),
-              threads.submit(() -> watch(bystander)));
+              threads.submit(() -> watch(bystander)),
+              threads.submit(this::keep));
       try {
         tasks.get(1).get(60, TimeUnit.SECONDS);
         tasks.get(0).get(60, TimeUnit.SECONDS);
         finished = true;
         tasks.get(2).get(60, TimeUnit.SECONDS);
+        tasks.get(3).get(60, TimeUnit.SECONDS);
       } catch (Exception failure) {
         throw new AssertionError("seed " + seed, failure);
       }
@@ -226,6 +230,15 @@ class GateStressTest {
         LockSupport.parkNanos(random.nextInt(300_000));
       }
       return null;
+    }
+
+    /** Takes either end's rings away at any moment, after which the two pair again. */
+    private void keep() {
+      Random random = new Random(seed * 31L + 4);
+      while (!finished && seed % 4 >= 2) {
+        LockSupport.parkNanos(random.nextInt(2_000_000));
+        Connection.of(random.nextBoolean() ? writer : reader).pairing.giveBackIfIdle(0);
+      }
     }
 
     private Selection register(FakeSelection selection) {

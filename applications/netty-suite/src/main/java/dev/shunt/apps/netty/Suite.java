@@ -63,7 +63,11 @@ public final class Suite {
     LauncherFactory.create()
         .execute(
             LauncherDiscoveryRequestBuilder.request()
-                .selectors(ALLOWED.stream().filter(Suite::exists).map(name -> selectClass(PACKAGE + name)).toList())
+                .selectors(
+                    ALLOWED.stream()
+                        .filter(Suite::exists)
+                        .map(name -> selectClass(PACKAGE + name))
+                        .toList())
                 .build(),
             listener);
     TestExecutionSummary summary = listener.getSummary();
