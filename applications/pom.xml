@@ -21,6 +21,7 @@
     <module>grpc</module>
     <module>kafka</module>
     <module>spark</module>
+    <module>databases</module>
     <module>netty-suite</module>
     <module>netty-suite-4.1</module>
     <module>agents</module>

@@ -363,6 +363,19 @@
         </dependency>
         <dependency>
           <groupId>dev.shunt</groupId>
+          <artifactId>shunt-application-databases</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.shunt</groupId>
           <artifactId>shunt-application-agents</artifactId>
           <version>${project.version}</version>
           <type>pom</type>

@@ -21,6 +21,7 @@ record Goal(String workload, String work, Ratio ratio, double bound) {
           new Goal("stream-small", "Stream of 64-byte writes", Ratio.GAIN, 30),
           new Goal("stream-large", "Stream of 64 KiB writes", Ratio.GAIN, 5),
           new Goal("netty", "Netty echo", Ratio.GAIN, 25),
+          new Goal("netty-epoll", "Netty echo on epoll", Ratio.GAIN, 10),
           new Goal("h2", "H2 query", Ratio.GAIN, 15),
           new Goal("jetty", "Jetty GET", Ratio.GAIN, 8),
           new Goal("grpc", "gRPC call", Ratio.GAIN, 3),

@@ -159,7 +159,7 @@ final class Session {
 
   private List<Variant> usable(Workload workload, Collection<Variant> variants) throws Skipped {
     List<Variant> usable = new ArrayList<>();
-    for (Variant variant : variants) {
+    for (Variant variant : variants.stream().map(workload::inPlaceOf).distinct().toList()) {
       if (!workload.runsOn(variant)) {
         skip(workload + " on " + variant, "it has no such form");
       } else if (variant == Variant.AERON && runner.setup().aeronJava() == null) {

@@ -1,6 +1,7 @@
 package dev.shunt.bench;
 
 import dev.shunt.bench.work.EmptyAgent;
+import dev.shunt.bench.work.Rendezvous;
 import dev.shunt.bench.work.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,15 +73,11 @@ enum Variant {
               java,
               "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
               "-Dagrona.disable.bounds.checks=true");
-      // A whole job runs on default options. Any other has its traffic logged.
+
       case ADAPTER ->
           List.of(
               java,
-              agent(
-                  setup,
-                  workload,
-                  setup.adapterJar(),
-                  workload.isWholeJob() ? Map.of() : Map.of("log", "info")));
+              agent(setup, workload, setup.adapterJar(), adapterOptions(workload, directory)));
       case EMPTY_AGENT ->
           List.of(java, "-javaagent:" + setup.scratch().packAgent(EmptyAgent.class));
       case TRACE ->
@@ -98,6 +95,15 @@ enum Variant {
       }
       case STRACE -> List.of("strace", "-ff", "-o", directory.resolve("strace").toString(), java);
     };
+  }
+
+  /** A whole job runs on default options, and any other has its traffic logged. */
+  private static Map<String, String> adapterOptions(Workload workload, Path directory)
+      throws IOException {
+    Map<String, String> options =
+        new LinkedHashMap<>(workload.isWholeJob() ? Map.of() : Map.of("log", "info"));
+    Rendezvous.redirectRule(directory).ifPresent(rule -> options.put("redirect", rule));
+    return options;
   }
 
   private static String agent(Setup setup, Workload workload, Path jar, Map<String, String> own) {

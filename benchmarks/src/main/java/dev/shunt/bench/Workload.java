@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param quotaPercent how much of one CPU all its processes may use together, or 0 for no quota
  * @param neighbourThreads how many threads of another process compute meanwhile
  * @param plainServer whether the server runs on plain TCP in every variant
+ * @param nativeClient whether its client is no JVM, so that a Unix socket takes the adapter's place
  * @param turnMillis unless 0, the variants of a round all warm up, and then take turns this long
  * @param operations unless 0, it is a whole job with this much work in its short size
  */
@@ -46,11 +47,16 @@ record Workload(
     int quotaPercent,
     int neighbourThreads,
     boolean plainServer,
+    boolean nativeClient,
     int turnMillis,
     int operations) {
 
   boolean isWholeJob() {
     return operations > 0;
+  }
+
+  Variant inPlaceOf(Variant asked) {
+    return nativeClient && asked == Variant.ADAPTER ? Variant.UDS : asked;
   }
 
   boolean runsOn(Variant variant) {

@@ -7,6 +7,9 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
@@ -16,18 +19,19 @@ import java.net.SocketAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Round trips between two Netty NIO event loops, with Netty's default settings. */
+/** Round trips between two Netty event loops, on NIO or epoll, with Netty's default settings. */
 final class NettyEcho implements Conversation {
-  private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
 
   @Override
   public void serve(Plan plan) throws Exception {
+    EventLoopGroup loop = newLoop(plan);
     try {
       Mirror echo = new Mirror();
       SocketAddress address =
           new ServerBootstrap()
               .group(loop)
-              .channel(NioServerSocketChannel.class)
+              .channel(
+                  isOnEpoll(plan) ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
               .childHandler(echo)
               .bind(Rendezvous.ANY_PORT)
               .sync()
@@ -36,27 +40,37 @@ final class NettyEcho implements Conversation {
       Rendezvous.announce(plan, ((InetSocketAddress) address).getPort());
       echo.done.get();
     } finally {
-      stop();
+      stop(loop);
     }
   }
 
   @Override
   public Measurement measure(Plan plan) throws Exception {
+    EventLoopGroup loop = newLoop(plan);
     try {
       Client client = new Client(plan);
       new Bootstrap()
           .group(loop)
-          .channel(NioSocketChannel.class)
+          .channel(isOnEpoll(plan) ? EpollSocketChannel.class : NioSocketChannel.class)
           .handler(client)
           .connect(Rendezvous.serverAddress(plan))
           .sync();
       return client.result.get();
     } finally {
-      stop();
+      stop(loop);
     }
   }
 
-  private void stop() throws InterruptedException {
+  private static boolean isOnEpoll(Plan plan) {
+    return plan.workload().endsWith("epoll");
+  }
+
+  private static EventLoopGroup newLoop(Plan plan) {
+    return new MultiThreadIoEventLoopGroup(
+        1, isOnEpoll(plan) ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+  }
+
+  private static void stop(EventLoopGroup loop) throws InterruptedException {
     loop.shutdownGracefully(0, 5, TimeUnit.SECONDS).sync();
   }
 

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /** How the client finds the server: on loopback, through a file holding its port and pid. */
@@ -19,6 +20,7 @@ public final class Rendezvous {
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   private static final int BACKLOG = 128;
+  private static final String REDIRECT_FILE = "redirect";
 
   private Rendezvous() {}
 
@@ -27,6 +29,18 @@ public final class Rendezvous {
     Files.write(
         draft, List.of(Integer.toString(port), Long.toString(ProcessHandle.current().pid())));
     Files.move(draft, plan.serverFile(), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** For a server that is no JVM and has a Unix socket too, to which the adapter is then sent. */
+  public static void announce(Plan plan, int port, Path unixSocket) throws IOException {
+    Files.writeString(plan.directory().resolve(REDIRECT_FILE), port + ":" + unixSocket);
+    announce(plan, port);
+  }
+
+  /** Empty until such a server has announced itself. */
+  public static Optional<String> redirectRule(Path directory) throws IOException {
+    Path file = directory.resolve(REDIRECT_FILE);
+    return Files.exists(file) ? Optional.of(Files.readString(file)) : Optional.empty();
   }
 
   /** Blocks a server until the client has exited, which ends the server's standard input. */

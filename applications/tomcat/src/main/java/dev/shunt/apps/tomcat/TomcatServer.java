@@ -47,8 +47,7 @@ public final class TomcatServer {
     Connector connector = new Connector("org.apache.coyote.http11.Http11" + io + "Protocol");
     connector.setPort(0);
     connector.setProperty("address", Site.HOST);
-    // By default Tomcat closes a connection after 100 requests, about when it counts as busy.
-    connector.setProperty("maxKeepAliveRequests", "-1");
+
     return connector;
   }
 
