@@ -2,7 +2,9 @@ package dev.shunt.core.shm.pairing;
 
 import dev.shunt.core.Proc;
 import dev.shunt.core.TcpSocket;
+import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -31,6 +33,7 @@ final class PortTranslation {
   private static final List<String> LIVE_STATES = List.of("01", "03", "04", "05", "08");
 
   private final String proc;
+  private final File trackedCount;
   private final boolean patient;
 
   /** Held by the one thread that reads the table. The others' calls go on, and ask again later. */
@@ -44,6 +47,7 @@ final class PortTranslation {
 
   PortTranslation(String proc, boolean patient) {
     this.proc = proc;
+    this.trackedCount = new File(proc, "sys/net/netfilter/nf_conntrack_count");
     this.patient = patient;
   }
 
@@ -92,10 +96,14 @@ final class PortTranslation {
     return false;
   }
 
-  /** NAT needs connection tracking. */
+  /** NAT needs connection tracking. Every pairing asks, so this takes little of the JDK's code. */
   private boolean tracksConnections() throws IOException {
-    String count = proc + "/sys/net/netfilter/nf_conntrack_count";
-    return Files.exists(Path.of(count)) && !Proc.read(count).strip().equals("0");
+    if (!trackedCount.exists()) {
+      return false;
+    }
+    try (RandomAccessFile count = new RandomAccessFile(trackedCount, "r")) {
+      return count.read() != '0';
+    }
   }
 
   /** Those of the live sockets to an address of this host. */

@@ -197,8 +197,9 @@ public final class GateSelector {
   private long shutGates(long timeoutMillis) {
     listed.beginSleep();
     long allowedMillis = timeoutMillis;
-    for (int i = listed.size() - 1; i >= 0; i--) {
-      Watch watch = listed.get(i);
+    Watch watch;
+    for (int i = 0; i < listed.size(); i = listed.after(i, watch)) {
+      watch = listed.get(i);
       boolean idle = spinner.isBackingOff() || ++watch.idleSleeps > IDLE_SLEEPS_BEFORE_UNLISTING;
       if (!listed.settle(i, idle)) {
         allowedMillis = watch.door.isBehindTcp() && allowedMillis != 0 ? NAP_MILLIS : 0;
@@ -211,8 +212,9 @@ public final class GateSelector {
   private boolean review(long now) {
     listed.admitArrivals();
     boolean inPlay = false;
-    for (int i = listed.size() - 1; i >= 0; i--) {
-      Watch watch = listed.get(i);
+    Watch watch;
+    for (int i = 0; i < listed.size(); i = listed.after(i, watch)) {
+      watch = listed.get(i);
       if (watch.lastActive == 0) {
         watch.lastActive = now;
       }

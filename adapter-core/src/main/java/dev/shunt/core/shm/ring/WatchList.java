@@ -99,6 +99,14 @@ final class WatchList {
   }
 
   /**
+   * The index to visit after one whose watch may have been unlisted. The JIT would compile a loop
+   * that simply counts three times over, and a select with it, and then once more.
+   */
+  int after(int index, Watch visited) {
+    return index < listed.size() && listed.get(index) == visited ? index + 1 : index;
+  }
+
+  /**
    * Makes a watch safe to sleep on, and unlists it if it is idle or has no use for the list; the
    * last watch then takes its index. Fails if its ring holds wanted bytes.
    */
