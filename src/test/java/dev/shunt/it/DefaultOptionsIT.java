@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.core.shm.status.AgentStatus;
 import dev.shunt.core.shm.status.StatusReader;
+import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.program.Chatter;
+import dev.shunt.it.program.KeepAlive;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -67,5 +69,18 @@ class DefaultOptionsIT extends Forking {
     return StatusReader.readAll(sandbox.shmDir().toString()).stream()
         .flatMap(agent -> agent.connections().stream())
         .toList();
+  }
+
+  @Test
+  void connectionsThatEndJustAfterGettingBusyPassTheirMemoryOn() throws Exception {
+    String options = "log=debug,backoff=false,spin=60s";
+    Jvm server = sandbox.java(KeepAlive.class, 0).adapter(options).start();
+    Jvm client = sandbox.java(KeepAlive.class, server.awaitLine("port ")).adapter(options).run();
+
+    assertThat(server.awaitSuccess().connections()).hasSize(KeepAlive.CONNECTIONS);
+    assertThat(client.stderr()).anyMatch(line -> line.endsWith("offered a spare"));
+    assertThat(client.connections().stream().mapToLong(ConnectionReport::sentRing).sum())
+        .isGreaterThan(
+            client.connections().stream().mapToLong(ConnectionReport::sent).sum() * 4 / 5);
   }
 }

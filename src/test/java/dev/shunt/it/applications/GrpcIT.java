@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Test;
 
 /** grpc-java's shaded build: unary calls on one connection, and a two-way stream on another. */
 class GrpcIT extends Serving {
-  private static final String NO_NATIVE = "-Dio.grpc.netty.shaded.io.netty.transport.noNative=true";
   private static final int UNARY_BYTES = 50_000;
   private static final int STREAMED_BYTES = 8_000_003;
 
@@ -24,8 +23,8 @@ class GrpcIT extends Serving {
   private record Ends(Jvm server, Jvm client) {}
 
   @Test
-  void usesTheRingWithNettysOwnSwitch() throws Exception {
-    assertOnRing(echo(PATIENT_RING, NO_NATIVE).client());
+  void usesTheRingOnItsDefaultTransport() throws Exception {
+    assertOnRing(echo(PATIENT_RING).client());
   }
 
   @Test
@@ -35,25 +34,25 @@ class GrpcIT extends Serving {
 
   @Test
   void everyByteArrivesWithDefaultOptions() throws Exception {
-    assertFreeToUseTheRing(echo(DEFAULTS, NO_NATIVE).server());
+    assertFreeToUseTheRing(echo(DEFAULTS).server());
   }
 
   @Test
-  void worksOnItsNativeTransportAndGetsAWarning() throws Exception {
-    Ends ends = echo(DEFAULTS);
-    assertWarnedOfNativeTransport(ends.server());
-    assertWarnedOfNativeTransport(ends.client());
+  void everyByteArrivesUnderLegalFaults() throws Exception {
+    assertThat(
+            echo(DEFAULTS + ",faults=short-read+short-write+zero-write+empty-read")
+                .client()
+                .warnings())
+        .isEmpty();
   }
 
-  private Ends echo(String options, String... flags) throws IOException, InterruptedException {
+  private Ends echo(String options) throws IOException, InterruptedException {
     Path unary = RandomFile.write(sandbox.workDir().resolve("unary"), UNARY_BYTES);
     Path streamed = RandomFile.write(sandbox.workDir().resolve("streamed"), STREAMED_BYTES);
-    Jvm server = grpc("EchoServer").flags(flags).adapter(options).start();
+    Jvm server = grpc("EchoServer").adapter(options).start();
     Jvm client =
-        grpc("EchoClient", server.awaitLine("port "), unary, streamed)
-            .flags(flags)
-            .adapter(options)
-            .run();
+        grpc("EchoClient", server.awaitLine("port "), unary, streamed).adapter(options).run();
+
     server.send("");
     server.awaitSuccess();
 

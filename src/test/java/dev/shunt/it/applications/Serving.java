@@ -14,6 +14,9 @@ abstract class Serving {
   /** Waits long enough for an answer that a cold JVM on a loaded machine has to compute. */
   static final String PATIENT_RING = Application.FORCED_RING + ",spin=50ms";
 
+  /** The same, but a connection must get busy to pair, unless it finds a spare. */
+  static final String PATIENT_WHEN_BUSY = PATIENT_RING + ",pair=busy";
+
   @AutoClose final Sandbox sandbox = new Sandbox();
 
   /** With default options the load decides what uses the ring, but nothing else may keep it off. */
@@ -24,10 +27,5 @@ abstract class Serving {
         .isNotEmpty()
         .extracting(ConnectionReport::reason)
         .isSubsetOf("", "not-busy", "no-answer", "closed");
-  }
-
-  static void assertWarnedOfNativeTransport(Jvm jvm) {
-    assertThat(jvm.connections()).as("%s", jvm).isEmpty();
-    assertThat(jvm.warnings()).as("%s", jvm).singleElement().asString().contains("nio=true");
   }
 }

@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A driver and two executors, each under the adapter. */
 @Tag("heavy")
@@ -25,12 +26,13 @@ class SparkIT {
 
   @AutoClose final Sandbox sandbox = new Sandbox();
 
-  @Test
-  void aSortIsRightAndEveryJvmUsesTheRing() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSortIsRightAndEveryJvmUsesTheRing(boolean nio) throws Exception {
     Path logs = Files.createDirectory(sandbox.workDir().resolve("logs"));
     String options =
-        "%s,spin=20ms,nio=true,shm-dir=%s,log-file=%s"
-            .formatted(Application.FORCED_RING, sandbox.shmDir(), logs.resolve("%p"));
+        "%s,spin=20ms,nio=%s,shm-dir=%s,log-file=%s"
+            .formatted(Application.FORCED_RING, nio, sandbox.shmDir(), logs.resolve("%p"));
     Jvm cluster =
         new Application("spark")
             .java(

@@ -1,6 +1,7 @@
 package dev.shunt.it.applications;
 
 import static dev.shunt.it.applications.Application.DEFAULTS;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.Jvm;
 import java.io.IOException;
@@ -22,16 +23,23 @@ class SpringBootIT extends Serving {
   }
 
   @Test
-  void webFluxOnNioUsesTheRingExceptForSendfile() throws Exception {
-    site.visit(boot("spring-webflux", PATIENT_RING + ",nio=true"), PATIENT_RING)
-        .forEach(Visit::assertAllButTheDownloadUsedTheRing);
+  void mvcsShortConnectionsUseTheRing() throws Exception {
+    assertThat(site.shareOfGreetings(boot("spring-mvc", PATIENT_WHEN_BUSY), PATIENT_WHEN_BUSY))
+        .isGreaterThan(0.8);
   }
 
   @Test
-  void webFluxOnItsNativeTransportWorksAndGetsAWarning() throws Exception {
+  void webFluxUsesTheRingExceptForSendfile() throws Exception {
+    Jvm server = boot("spring-webflux", PATIENT_RING);
+    site.visit(server, PATIENT_RING).forEach(Visit::assertAllButTheDownloadUsedTheRing);
+    assertThat(server.warnings()).isEmpty();
+  }
+
+  @Test
+  void everyByteArrivesFromWebFluxWithDefaultOptions() throws Exception {
     Jvm server = boot("spring-webflux", DEFAULTS);
-    site.visit(server, DEFAULTS).forEach(Visit::assertAllStayedOnTcp);
-    assertWarnedOfNativeTransport(server);
+    site.visit(server, DEFAULTS);
+    assertFreeToUseTheRing(server);
   }
 
   private Jvm boot(String module, String options) throws IOException {

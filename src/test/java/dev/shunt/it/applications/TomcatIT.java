@@ -37,6 +37,12 @@ class TomcatIT extends Serving {
   }
 
   @Test
+  void connectionsOfAHundredRequestsUseTheRing() throws Exception {
+    assertThat(site.shareOfGreetings(tomcat("Nio", PATIENT_WHEN_BUSY), PATIENT_WHEN_BUSY))
+        .isGreaterThan(0.8);
+  }
+
+  @Test
   void nio2StaysOnTcpAndSaysWhy() throws Exception {
     Jvm server = tomcat("Nio2", PATIENT_RING);
     site.visit(server, PATIENT_RING).forEach(Visit::assertAllStayedOnTcp);

@@ -34,8 +34,9 @@ record Visit(
             all.stream().filter(download.or(upload).negate()).toList(),
             all.stream().filter(download).toList(),
             all.stream().filter(upload).toList());
-    // java.net.http opens a spare one if a request comes before the last has returned to its pool.
-    assertThat(visit.greetings).as("kept alive: %s", visit).hasSizeBetween(1, 9);
+    // Tomcat closes one after 100 requests, and java.net.http opens a spare one if a request comes
+    // before the last has returned to its pool.
+    assertThat(visit.greetings).as("kept alive: %s", visit).hasSizeBetween(1, 14);
     assertThat(visit.download).as("%s", visit).hasSize(1);
     assertThat(visit.upload).as("%s", visit).hasSize(1);
     return visit;

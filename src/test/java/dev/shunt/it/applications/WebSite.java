@@ -3,6 +3,7 @@ package dev.shunt.it.applications;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.Jdk;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.JvmCommand;
@@ -22,6 +23,7 @@ final class WebSite {
   static final int FILE_BYTES = 8_000_003;
 
   private static final int GREETINGS = 500;
+  private static final int MANY_GREETINGS = 10_000;
   private static final List<String> CLIENTS = List.of("HttpURLConnection", "java.net.http");
   private static final String KEY_STORE = "keys.p12";
   private static final String PASSWORD = "password";
@@ -58,7 +60,7 @@ final class WebSite {
     assertThat(addresses).hasSize(trust.isEmpty() ? 1 : 2);
     List<Visit> visits = new ArrayList<>();
     for (String client : CLIENTS) {
-      Jvm jvm = visitor(client, addresses).adapter(options).run();
+      Jvm jvm = visitor(client, GREETINGS, addresses).adapter(options).run();
       assertThat(jvm.warnings()).as("%s", jvm).isEmpty();
       for (URI address : addresses) {
         assertBytesArrived(client + "-" + address.getScheme());
@@ -70,8 +72,18 @@ final class WebSite {
     return visits;
   }
 
-  private JvmCommand visitor(String client, List<URI> addresses) {
-    List<Object> arguments = new ArrayList<>(List.of(client, GREETINGS, file.getFileName()));
+  /** The share on the ring of many small requests, to a server that closes after each hundred. */
+  double shareOfGreetings(Jvm server, String options) throws IOException, InterruptedException {
+    URI address = URI.create(server.awaitLine("listening ").split(" ", -1)[0]);
+    Jvm client = visitor(CLIENTS.get(0), MANY_GREETINGS, List.of(address)).adapter(options).run();
+    List<ConnectionReport> greetings =
+        client.connections().stream().filter(c -> c.sent() + c.received() < FILE_BYTES).toList();
+    assertThat(greetings).hasSizeGreaterThanOrEqualTo(MANY_GREETINGS / 100);
+    return Traffic.bothWays(greetings).ringShare();
+  }
+
+  private JvmCommand visitor(String client, int greetings, List<URI> addresses) {
+    List<Object> arguments = new ArrayList<>(List.of(client, greetings, file.getFileName()));
     arguments.addAll(addresses);
     return new Application("http")
         .java(sandbox, "dev.shunt.apps.http.Visit", arguments.toArray())

@@ -1,0 +1,44 @@
+package dev.shunt.it.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shunt.it.harness.ConnectionReport;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A large pool in a small {@code shm-dir}, whose connections are each busy for a moment. */
+@Tag("heavy")
+class PoolSoakIT extends Soak {
+  private static final long TMPFS_BYTES = 64 << 20;
+  private static final int POOL = 500;
+
+  /** Seven idle connections, and the status files. */
+  private static final long KEPT_BYTES = 5 << 20;
+
+  @ParameterizedTest
+  @EnumSource(names = {"BLOCKING", "SELECTOR"})
+  void idleMemoryGoesBackAndServesWhoeverIsBusyNext(Style style) throws Exception {
+    try (Tmpfs tmpfs = new Tmpfs(sandbox.shmDir(), Long.toString(TMPFS_BYTES))) {
+      String options = "pair=always,backoff=false,spin=1ms";
+      Peer server = start(command(style, options).under(tmpfs.enter()));
+      Peer client = start(command(style, options).under(tmpfs.enter()));
+      client.dial(server, POOL, SMALL);
+      client.talk(Peer.ROUNDS_TO_PAIR);
+      assertThat(tmpfs.freeBytes()).as("room left for others").isGreaterThan(TMPFS_BYTES * 2 / 5);
+
+      await("the memory to go back", () -> TMPFS_BYTES - tmpfs.freeBytes() < KEPT_BYTES);
+      client.startLane(server, 1, ROUNDS, LARGE);
+      client.awaitUnbrokenLanes();
+      client.talk(Peer.ROUNDS_TO_PAIR);
+      client.hangUpOn(server);
+
+      await("the spares to expire", () -> Usage.of(client, sandbox).segments() == 0);
+      List<ConnectionReport> reports = client.exit();
+      assertEachOnRing(reports.subList(0, 1));
+      assertSomeOnRing(reports.subList(1, 1 + POOL));
+      server.exit();
+    }
+  }
+}
