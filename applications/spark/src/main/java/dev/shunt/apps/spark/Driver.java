@@ -32,7 +32,6 @@ public final class Driver {
     return new SparkConf()
         .setAppName("shuffle")
         .setMaster("local-cluster[2,1,1024]")
-        .set("spark.io.mode.default", "NIO")
         .set("spark.ui.enabled", "false")
         .set("spark.master.rest.enabled", "false")
         .set("spark.driver.host", LOOPBACK)
