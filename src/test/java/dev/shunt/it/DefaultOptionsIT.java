@@ -11,6 +11,7 @@ import dev.shunt.it.program.KeepAlive;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
