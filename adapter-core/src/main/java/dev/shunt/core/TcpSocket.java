@@ -86,6 +86,16 @@ public final class TcpSocket {
     registrations = Arrays.copyOf(kept, count);
   }
 
+  /** The reads and writes that have moved something over TCP. */
+  public long tcpCalls() {
+    return sent.calls() + received.calls();
+  }
+
+  /** What those calls have moved. */
+  public long tcpCallBytes() {
+    return sent.callBytes() + received.callBytes();
+  }
+
   /** The descriptor's own mode, which differs from the channel's during a timed call. */
   public boolean isBlocking() {
     return blocking;

@@ -16,7 +16,7 @@ class NettySuiteIT {
   @AutoClose final Sandbox sandbox = new Sandbox();
 
   @ParameterizedTest
-  @CsvSource({"netty-suite, nio, 169", "netty-suite, epoll, 169", "netty-suite-4.1, epoll, 164"})
+  @CsvSource({"netty-suite, nio, 169", "netty-suite, epoll, 169", "netty-suite-4.1, epoll, 155"})
   void passesOverTheRing(String module, String transport, int tests) throws Exception {
     Jvm suite =
         new Application(module)

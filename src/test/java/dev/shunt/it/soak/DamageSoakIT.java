@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class DamageSoakIT extends Soak {
   private static final int SEGMENTS = size(30, 500);
   private static final int CONTROL_PAGE = 4096;
+  private static final int LEASE = 96;
   private static final int SCRIBBLES = 8;
   private static final int BURST_ROUNDS = 20;
   private static final Duration MOMENT = Duration.ofMillis(2);
@@ -49,8 +50,8 @@ class DamageSoakIT extends Soak {
     }
 
     assertThat(server.foundDamage() || client.foundDamage()).as("damage was noticed").isTrue();
-    assertThat(Usage.of(client, sandbox).segments()).isZero();
-    assertThat(Usage.of(server, sandbox).segments()).isOne();
+    assertThat(usageAt(0, client).segments()).isZero();
+    assertThat(usageAt(1, server).segments()).isOne();
     assertEachOnRing(bystander.exit());
     List<ConnectionReport> reports = client.exit();
     assertSomeOnRing(reports);
@@ -76,9 +77,14 @@ class DamageSoakIT extends Soak {
       if (stage != Stage.OFFERED) {
         scribble(segment);
       }
+      boolean broke =
+          !Peer.ports(client.reply()).isEmpty()
+              || !Peer.ports(client.ask("talk", BURST_ROUNDS)).isEmpty();
+      // Otherwise the next connection would take this segment over, and make no offer.
+      segment.seek(LEASE);
+      segment.writeLong(-1);
+      return broke;
     }
-    return !Peer.ports(client.reply()).isEmpty()
-        || !Peer.ports(client.ask("talk", BURST_ROUNDS)).isEmpty();
   }
 
   private File awaitOffer() throws Exception {

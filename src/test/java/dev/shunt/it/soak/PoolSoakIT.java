@@ -34,7 +34,7 @@ class PoolSoakIT extends Soak {
       client.talk(Peer.ROUNDS_TO_PAIR);
       client.hangUpOn(server);
 
-      await("the spares to expire", () -> Usage.of(client, sandbox).segments() == 0);
+      assertThat(usageAt(0, client).segments()).isZero();
       List<ConnectionReport> reports = client.exit();
       assertEachOnRing(reports.subList(0, 1));
       assertSomeOnRing(reports.subList(1, 1 + POOL));

@@ -37,7 +37,7 @@ class SignalSoakIT extends Soak {
 
     for (int victim = 0; victim < VICTIMS; victim++) {
       outlive(victim % 2 == 0);
-      assertThat(Usage.of(survivor, sandbox)).isEqualTo(before);
+      assertThat(usageAt(1, survivor)).isEqualTo(before);
       assertThat(files(sandbox.shmDir(), "agent-"))
           .as("status files: of the living, and of the last victim")
           .hasSizeLessThanOrEqualTo(3);

@@ -78,6 +78,12 @@ abstract class Soak {
     }
   }
 
+  /** What the peer holds once its spares have expired, and only so many segments are left. */
+  Usage usageAt(int segments, Peer peer) throws Exception {
+    await("the spares to expire", () -> Usage.of(peer, sandbox).segments() <= segments);
+    return Usage.of(peer, sandbox);
+  }
+
   /** Unlike a walk, it bears files that come and go meanwhile. */
   static List<File> files(Path shmDir, String prefix) {
     return Arrays.stream(shmDir.toFile().listFiles(File::isDirectory))

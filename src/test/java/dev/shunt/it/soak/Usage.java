@@ -27,10 +27,7 @@ record Usage(long segments, long descriptors) {
       }
     }
     return new Usage(
-        mappings.stream()
-            .filter(line -> line.contains(shmDir) && !line.contains("/agent-"))
-            .count(),
-        descriptors);
+        mappings.stream().filter(line -> isSegment(line, sandbox)).count(), descriptors);
   }
 
   private static String targetOf(Path link) throws IOException {
@@ -39,5 +36,23 @@ record Usage(long segments, long descriptors) {
     } catch (NoSuchFileException closedMeanwhile) {
       return "";
     }
+  }
+
+  /** How much of its segments the process has touched. */
+  static long residentBytes(Peer peer, Sandbox sandbox) throws IOException {
+    long bytes = 0;
+    boolean inSegment = false;
+    for (String line : Files.readAllLines(Path.of("/proc/" + peer.jvm.pid() + "/smaps"))) {
+      if (line.matches("\\p{XDigit}+-.*")) {
+        inSegment = isSegment(line, sandbox);
+      } else if (inSegment && line.startsWith("Rss:")) {
+        bytes += 1024 * Long.parseLong(line.replaceAll("\\D", ""));
+      }
+    }
+    return bytes;
+  }
+
+  private static boolean isSegment(String mapping, Sandbox sandbox) {
+    return mapping.contains(sandbox.shmDir().toString()) && !mapping.contains("/agent-");
   }
 }

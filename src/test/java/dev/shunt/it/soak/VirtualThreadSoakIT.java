@@ -25,8 +25,8 @@ class VirtualThreadSoakIT extends Soak {
     assertThat(Peer.ports(client.reply())).as("broken connections").isEmpty();
     client.hangUpOn(server);
 
-    assertThat(Usage.of(server, sandbox).segments()).isZero();
-    assertThat(Usage.of(client, sandbox).segments()).isZero();
+    assertThat(usageAt(0, server).segments()).isZero();
+    assertThat(usageAt(0, client).segments()).isZero();
     assertAllPaired(client.exit(), THREADS);
     assertAllPaired(server.exit(), THREADS);
     assertThat(sandbox.shmFiles()).isEmpty();

@@ -44,9 +44,16 @@ class VolumeSoakIT extends Soak {
   @Test
   void openConnectionsBeyondMemoryStayOnTcp() throws Exception {
     int memory = 16 << 20;
-    int fitting = memory / (2 * (256 << 10));
+
     startBoth(Style.SELECTOR, EAGER + ",ring=256k,memory=" + memory);
-    assertLeavesNothing(OPEN_AT_ONCE, () -> openAtOnce(OPEN_AT_ONCE));
+    assertLeavesNothing(
+        OPEN_AT_ONCE,
+        () -> {
+          client.dial(server, OPEN_AT_ONCE, SMALL);
+          client.talk(2 * Peer.ROUNDS_TO_PAIR);
+          assertThat(Usage.residentBytes(client, sandbox)).isBetween(1L, (long) memory);
+          client.hangUpOn(server);
+        });
     client.dial(server, 1, SMALL);
     client.talk(ROUNDS);
     client.hangUpOn(server);
@@ -56,8 +63,10 @@ class VolumeSoakIT extends Soak {
       var byPairing =
           reports.subList(1, 1 + OPEN_AT_ONCE).stream()
               .collect(Collectors.partitioningBy(report -> report.reason().isEmpty()));
-      assertThat(byPairing.get(true).size()).as("paired").isBetween(1, fitting);
-      assertOnTcp(byPairing.get(false), "no-room");
+      assertThat(byPairing.get(true)).as("paired").isNotEmpty();
+      assertThat(byPairing.get(false)).extracting(ConnectionReport::reason).contains("no-room");
+      // Idle connections give their memory back, so others may be in the middle of a second try.
+      assertOnTcp(byPairing.get(false), "no-room", "no-answer", "closed");
       assertEachOnRing(reports.subList(1 + OPEN_AT_ONCE, reports.size()));
     }
   }
@@ -128,6 +137,6 @@ class VolumeSoakIT extends Soak {
   }
 
   private List<Usage> usage() throws Exception {
-    return List.of(Usage.of(server, sandbox), Usage.of(client, sandbox));
+    return List.of(usageAt(0, server), usageAt(0, client));
   }
 }

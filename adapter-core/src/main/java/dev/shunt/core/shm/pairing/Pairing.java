@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One connection's search for its peer's agent: when to make the next move of its {@link
- * Handshake}, and why it is still on TCP. It never waits: a read or write takes it a step further,
- * if it can.
+ * Handshake}, when to start again, and why it is on TCP. It never waits: a read or write takes it a
+ * step further, if it can.
  */
 public final class Pairing {
   /** Hears of each step, under the pairing's monitor. */
@@ -41,14 +41,8 @@ public final class Pairing {
   /** And how long one without room waits before it starts again. */
   private static final long NO_ROOM_NANOS = 5_000_000_000L;
 
-  // In calls that moved something. A server looks for longer than a client may take to propose.
-  private static final int CALLS_TO_PROPOSE = 32;
-  private static final int CALLS_TO_ANSWER = 16;
-  private static final int CALLS_TO_ACCEPT = 64;
+  /** A connection with fewer calls has had no use of its segment. */
   private static final int FRUITFUL_CALLS = 32;
-
-  /** With fewer in one of the keeper's ticks, a connection is idle. */
-  private static final int ACTIVE_CALLS = 4;
 
   private final Host host;
   private final MeetingPlace place;
@@ -73,8 +67,8 @@ public final class Pairing {
   /** When the offer expires, or the next look or try is due. */
   private volatile long nextMove;
 
-  /** While a new connection may still get a spare. */
-  private volatile Spares.@Nullable Shelf shelf;
+  /** Null unless the connection's server had a segment when it began. */
+  private volatile @Nullable SpareSearch spareSearch;
 
   /** The handshake is on a spare, and goes on whether or not the connection is busy. */
   private volatile boolean borrowing;
@@ -84,9 +78,7 @@ public final class Pairing {
 
   private boolean ended;
   private boolean everPaired;
-  private long callsAtProposal;
-  private long callsAtTick;
-  private int idleTicks;
+
   private int attempts;
   private boolean lacksRoom;
   private int stepsWithoutRoom;
@@ -118,7 +110,7 @@ public final class Pairing {
     if (settled || (onlyLooks && host.nanoTime() - nextMove < 0)) {
       return;
     }
-    meter.observe(tcpCalls(), tcpBytes());
+    meter.observe(socket.tcpCalls(), socket.tcpCallBytes());
     if ((findsSpare() || borrowing || meter.isBusy()) && host.hasHeapToSpare()) {
       step();
     }
@@ -134,7 +126,10 @@ public final class Pairing {
     if (onlyLooks) {
       return MAX_CALLS_PER_STEP;
     }
-    if (host.options().pair == Options.Pair.ALWAYS || shelf != null || borrowing) {
+    SpareSearch search = spareSearch;
+    if (host.options().pair == Options.Pair.ALWAYS
+        || borrowing
+        || (search != null && search.goesOn())) {
       return 0;
     }
     // A peer with an agent answers within a few steps, and one without never does.
@@ -153,7 +148,8 @@ public final class Pairing {
     if (reason == TcpReason.PAIR_NEVER) {
       return reason;
     }
-    shelf = place.spares.shelfFor(socket);
+    Spares.Shelf shelf = place.spares.shelfFor(socket);
+    spareSearch = shelf == null ? null : new SpareSearch(place.spares, shelf, socket);
     return Endpoints.isClearlyLocal(socket) ? TcpReason.NOT_BUSY : TcpReason.REMOTE_PEER;
   }
 
@@ -209,9 +205,7 @@ public final class Pairing {
    * Called at each of the keeper's ticks. Returns whether giving back has begun, and is unfinished.
    */
   public synchronized boolean giveBackIfIdle(int ticks) {
-    long calls = duplex.calls();
-    idleTicks = calls - callsAtTick < ACTIVE_CALLS ? idleTicks + 1 : 0;
-    callsAtTick = calls;
+    int idleTicks = meter.countIdleTicks(duplex.calls());
     if (ended || !handshake().holdsSegment()) {
       place.keeper.remove(this);
       return false;
@@ -244,12 +238,11 @@ public final class Pairing {
   }
 
   private void restart() {
-    meter.restart(tcpCalls(), tcpBytes());
+    meter.restart(socket.tcpCalls(), socket.tcpCallBytes());
     steps = 0;
     attempts = 0;
     stepsWithoutRoom = 0;
     lacksRoom = false;
-    idleTicks = 0;
     onlyLooks = false;
     borrowing = false;
     leaving = false;
@@ -257,20 +250,8 @@ public final class Pairing {
   }
 
   private boolean findsSpare() {
-    Spares.Shelf from = shelf;
-    if (from != null && tcpCalls() >= (socket.isAccepted() ? CALLS_TO_ACCEPT : CALLS_TO_PROPOSE)) {
-      shelf = null;
-      return false;
-    }
-    return from != null && place.spares.hasOneFor(from, socket);
-  }
-
-  private long tcpCalls() {
-    return socket.sent.calls() + socket.received.calls();
-  }
-
-  private long tcpBytes() {
-    return socket.sent.callBytes() + socket.received.callBytes();
+    SpareSearch search = spareSearch;
+    return search != null && search.findsOne();
   }
 
   private synchronized void step() {
@@ -290,8 +271,9 @@ public final class Pairing {
   private void move() {
     steps++;
     try {
-      if (!settled && findsSpare()) {
-        borrow();
+      SpareSearch search = spareSearch;
+      if (!settled && search != null) {
+        borrow(search);
       }
       if (!settled && !handshake().holdsSegment() && meter.isBusy()) {
         if (lacksRoom) {
@@ -307,7 +289,7 @@ public final class Pairing {
         follow(handshake().takeAnswer(duplex));
       }
       if (!settled && handshake().isIgnored()) {
-        withdrawIfDue();
+        withdrawIfDue(search);
       }
       borrowing = !settled && handshake().hasBorrowed();
       if (handshake().holdsSegment()) {
@@ -334,22 +316,18 @@ public final class Pairing {
   }
 
   /** If a server has made an offer of its own, its client's proposal comes first. */
-  private void borrow() throws IOException {
-    Spares.Shelf from = shelf;
+  private void borrow(SpareSearch search) throws IOException {
     boolean mayBorrow =
         !handshake().holdsSegment() || (socket.isAccepted() && handshake().isIgnored());
-    if (from != null && mayBorrow && isEligible()) {
-      Handshake.Result result = handshake().borrow(from);
-      shelf = result == Handshake.Result.TRY_AGAIN ? from : null;
-      follow(result);
+    if (mayBorrow && search.findsOne() && isEligible()) {
+      follow(search.borrow(handshake()));
     }
   }
 
-  private void withdrawIfDue() {
-    if (handshake().hasBorrowed()
-        ? tcpCalls() - callsAtProposal >= CALLS_TO_ANSWER
-        : host.nanoTime() - nextMove >= 0) {
-      onlyLooks = !handshake().hasBorrowed();
+  private void withdrawIfDue(@Nullable SpareSearch search) {
+    boolean proposed = handshake().hasBorrowed();
+    if ((proposed && search != null) ? search.isAnswerOverdue() : host.nanoTime() - nextMove >= 0) {
+      onlyLooks = !proposed;
       steps = 0;
       handshake().abandon();
       note("withdrew its offer");
@@ -385,10 +363,7 @@ public final class Pairing {
         nextMove = host.nanoTime() + OFFER_NANOS;
         note("offered");
       }
-      case PROPOSED -> {
-        callsAtProposal = tcpCalls();
-        note("offered a spare");
-      }
+      case PROPOSED -> note("offered a spare");
       case JOINED -> {
         onlyLooks = false;
         steps = 1;
@@ -397,7 +372,7 @@ public final class Pairing {
       case PAIRED -> {
         reason = null;
         everPaired = true;
-        shelf = null;
+        spareSearch = null;
         settled = true;
         note("paired");
       }

@@ -113,10 +113,7 @@ public class Duplex {
    * The reads and writes that have moved something, on either path. Another thread may see fewer.
    */
   public final long calls() {
-    return socket.sent.calls()
-        + socket.received.calls()
-        + outbound.ringWrites()
-        + inbound.ringReads();
+    return socket.tcpCalls() + outbound.ringWrites() + inbound.ringReads();
   }
 
   /** Only the reader may call. */

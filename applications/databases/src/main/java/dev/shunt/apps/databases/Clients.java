@@ -48,7 +48,7 @@ final class Clients {
 
   private static Client jdbc(int port) {
     HikariDataSource pool = new HikariDataSource();
-    pool.setJdbcUrl("jdbc:postgresql://" + Database.HOST + ":" + port + "/postgres");
+    pool.setJdbcUrl("jdbc:postgresql://" + Database.HOST + ":" + port + "/" + Database.NAME);
     pool.setUsername(Database.USER);
     AtomicInteger account = new AtomicInteger();
     return new Client(

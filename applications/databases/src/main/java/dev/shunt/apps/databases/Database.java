@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Database implements AutoCloseable {
   static final String HOST = "127.0.0.1";
   static final String USER = "postgres";
+  static final String NAME = "postgres";
 
   /** As many as {@code pgbench -i} makes. */
   static final int ACCOUNTS = 100_000;
@@ -124,7 +125,8 @@ final class Database implements AutoCloseable {
             "-p",
             "" + port,
             "-U",
-            USER));
+            USER,
+            NAME));
   }
 
   private void startRedis() throws IOException, InterruptedException {

@@ -61,7 +61,8 @@ final class Requests implements Service {
                   "-p",
                   rule[0],
                   "-h",
-                  unix ? String.valueOf(Path.of(rule[1]).getParent()) : Database.HOST));
+                  unix ? String.valueOf(Path.of(rule[1]).getParent()) : Database.HOST,
+                  Database.NAME));
       case "redis-benchmark" -> {
         List<String> command =
             new ArrayList<>(List.of("redis-benchmark", "-q", "-c", "1", "-t", "get", "-n", count));
