@@ -47,10 +47,11 @@ class DamageSoakIT extends Soak {
       client.ask("hang-up");
       server.ask("await-open", 1);
       assertThat(offers()).isEmpty();
+      // A spare would take the place of the next offer.
+      assertThat(usageAt(0, client).segments()).isZero();
     }
 
     assertThat(server.foundDamage() || client.foundDamage()).as("damage was noticed").isTrue();
-    assertThat(usageAt(0, client).segments()).isZero();
     assertThat(usageAt(1, server).segments()).isOne();
     assertEachOnRing(bystander.exit());
     List<ConnectionReport> reports = client.exit();
@@ -80,7 +81,7 @@ class DamageSoakIT extends Soak {
       boolean broke =
           !Peer.ports(client.reply()).isEmpty()
               || !Peer.ports(client.ask("talk", BURST_ROUNDS)).isEmpty();
-      // Otherwise the next connection would take this segment over, and make no offer.
+      // This keeps it from becoming a spare, whose expiry the test would have to wait for.
       segment.seek(LEASE);
       segment.writeLong(-1);
       return broke;
