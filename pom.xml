@@ -21,7 +21,9 @@
     <module>adapter-core</module>
     <module>agent</module>
     <module>dummy-passthrough</module>
+    <module>analysis</module>
     <module>cli</module>
+    <module>junit</module>
     <module>examples</module>
     <module>benchmarks</module>
     <module>src/test</module>

@@ -15,7 +15,7 @@
     <!-- The jar carries these. -->
     <dependency>
       <groupId>dev.shunt</groupId>
-      <artifactId>shunt-core</artifactId>
+      <artifactId>shunt-analysis</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>
     </dependency>

@@ -16,6 +16,10 @@ public interface Journal {
   /** A connect has failed and is about to be repeated. */
   void failedAttempt(TcpSocket socket, IOException failure);
 
-  /** An injected fault, as a rule that would cause just it again. */
-  void fault(TcpSocket socket, String pinnedRule);
+  /**
+   * An injected fault, as a rule that would cause just it again.
+   *
+   * @param added whether another than the one who records has asked for it
+   */
+  void fault(TcpSocket socket, String pinnedRule, boolean added);
 }

@@ -35,9 +35,16 @@ public final class Layers {
    *
    * @param needsEveryCall whether it must see each read, write and select
    */
-  public void stack(SocketCalls layer, boolean needsEveryCall) {
+  public synchronized void stack(SocketCalls layer, boolean needsEveryCall) {
     honoursPasses = !needsEveryCall && (honoursPasses || top == kernel);
     top = layer;
+  }
+
+  /** Takes a layer off again. Beneath one that has come since, it stays. */
+  public synchronized void unstack(Layer layer) {
+    if (top == layer) {
+      top = layer.next;
+    }
   }
 
   /** Begins to handle a new socket. */

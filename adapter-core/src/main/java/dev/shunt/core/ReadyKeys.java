@@ -22,6 +22,17 @@ public final class ReadyKeys {
     events[size++] = pollBits;
   }
 
+  /** Adds the bits to the key's, if it is here already. */
+  public void merge(Registration key, int pollBits) {
+    for (int i = 0; i < size; i++) {
+      if (keys[i] == key) {
+        events[i] |= pollBits;
+        return;
+      }
+    }
+    add(key, pollBits);
+  }
+
   public int size() {
     return size;
   }

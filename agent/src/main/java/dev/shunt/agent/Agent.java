@@ -11,7 +11,6 @@ import dev.shunt.core.SocketCalls;
 import dev.shunt.core.Text;
 import dev.shunt.core.options.OptionException;
 import dev.shunt.core.options.Options;
-import dev.shunt.core.perturb.FaultLayer;
 import dev.shunt.core.perturb.RetryLayer;
 import dev.shunt.core.perturb.SplitLayer;
 import dev.shunt.core.redirect.RedirectLayer;
@@ -22,15 +21,18 @@ import java.lang.instrument.UnmodifiableClassException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stacks the layers and puts them beneath the JDK. A later load or attach can add tracing to them,
- * and changes nothing else.
+ * Stacks the layers and puts them beneath the JDK. A later load or attach can add faults and
+ * tracing to them, and changes nothing else.
  */
 public abstract class Agent {
-  private static final int EXIT_BAD_OPTION = 2;
+  private static final int EXIT_REFUSED = 2;
 
   private final String name;
   private boolean started;
   private @Nullable JvmHost host;
+
+  /** Why there is no host. */
+  private String whyOff = "enabled= or processes= has switched the agent off";
 
   protected Agent(String name) {
     this.name = name;
@@ -48,7 +50,7 @@ public abstract class Agent {
 
   public final void launch(String argument, Instrumentation instrumentation) throws IOException {
     if (!load(argument, instrumentation, false)) {
-      Runtime.getRuntime().halt(EXIT_BAD_OPTION);
+      Runtime.getRuntime().halt(EXIT_REFUSED);
     }
   }
 
@@ -57,22 +59,54 @@ public abstract class Agent {
     load(argument, instrumentation, true);
   }
 
-  /** Returns false for a bad option. */
-  private boolean load(String argument, Instrumentation instrumentation, boolean attached)
+  /**
+   * Arms faults for a test. The JUnit extension calls this by name, so it must stay.
+   *
+   * @param traceDir where to record until they are lifted, if anywhere
+   * @throws IllegalArgumentException for a bad rule
+   * @throws IllegalStateException if no fault could fire in this JVM
+   */
+  public final synchronized Injection inject(String rules, long seed, @Nullable String traceDir)
       throws IOException {
+    if (host == null || !host.checkHooks()) {
+      throw new IllegalStateException("Shunt cannot inject faults: " + whyUnfit());
+    }
+    try {
+      return new Injection(host, name, rules, seed, traceDir);
+    } catch (OptionException bad) {
+      throw new IllegalArgumentException(bad.getMessage(), bad);
+    }
+  }
+
+  /** For what ends the JVM, which no log level may hide. */
+  static void complain(String message) {
+    System.err.println("shunt: " + Text.printable(message));
+  }
+
+  /** Returns false for a bad option, or if {@code strict} is not satisfied. */
+  private synchronized boolean load(
+      String argument, Instrumentation instrumentation, boolean attached) throws IOException {
     try {
       Options options = new Options(argument, System.getProperties(), System.getenv());
       if (options.active && !started) {
         start(options, instrumentation, attached);
       } else if (options.active && host != null) {
         host.checkHooks();
-        addTracing(host, options, attached);
+        addFaultsAndTracing(host, options, attached);
+      }
+      if (options.active && options.strict && (host == null || !host.checkHooks())) {
+        complain("strict=true, but " + whyUnfit());
+        return false;
       }
       return true;
     } catch (OptionException bad) {
-      System.err.println("shunt: " + Text.printable(String.valueOf(bad.getMessage())));
+      complain(String.valueOf(bad.getMessage()));
       return false;
     }
+  }
+
+  private String whyUnfit() {
+    return host == null ? whyOff : "some of the agent's hooks do not fit this JDK";
   }
 
   private void start(Options options, Instrumentation instrumentation, boolean attached)
@@ -88,11 +122,11 @@ public abstract class Agent {
       // What its sockets have carried so far is unknown, so no ring could ever join their streams.
       hooked.interpose();
       new RunningJvm(hooked).adoptSockets();
-      addTracing(hooked, options, true);
+      addFaultsAndTracing(hooked, options, true);
       new NettyRewriter(hooked, hooked.layers, instrumentation, null).installLate();
     } else {
       stackLayers(hooked);
-      addTracing(hooked, options, false);
+      addFaultsAndTracing(hooked, options, false);
       hooked.interpose();
       new LoadWatcher(this, hooked, instrumentation).install();
     }
@@ -109,7 +143,7 @@ public abstract class Agent {
           new RedirectLayer(layers.top(), hooked, new JdkUnixSockets(hooked.memory())), false);
     }
     if (!options.faults.isEmpty()) {
-      layers.stack(new FaultLayer(layers.top(), hooked), true);
+      hooked.faults();
     }
     if (options.split) {
       layers.stack(new SplitLayer(layers.top(), hooked), true);
@@ -122,12 +156,12 @@ public abstract class Agent {
   private @Nullable JvmHost hook(Options options, Log log, Instrumentation instrumentation) {
     String unsupported = Platform.findUnsupported(System.getProperties());
     if (unsupported != null) {
-      log.stayingOnTcp(unsupported);
-      return null;
+      return stayOff(unsupported, options, log);
     }
     try {
       if (!Bridge.define(instrumentation)) {
-        return null;
+        whyOff = "another class loader has its own copy of the agent";
+        return options.faults.isEmpty() ? null : stayOff(whyOff, options, log);
       }
       // A trace or a fault that misses calls would mislead, ring or no ring.
       boolean checksNow =
@@ -138,8 +172,7 @@ public abstract class Agent {
               || !options.faults.isEmpty();
       String missing = checksNow ? new Linkage().findMissingMember() : null;
       if (missing != null) {
-        log.stayingOnTcp("cannot hook this JDK: it has no " + missing);
-        return null;
+        return stayOff("cannot hook this JDK: it has no " + missing, options, log);
       }
       JvmHost hooked = new JvmHost(options, log, instrumentation);
       hooked.hook();
@@ -148,13 +181,28 @@ public abstract class Agent {
       }
       return hooked;
     } catch (IOException | ReflectiveOperationException | UnmodifiableClassException failure) {
-      log.stayingOnTcp("cannot hook this JDK: " + failure);
-      return null;
+      return stayOff("cannot hook this JDK: " + failure, options, log);
     }
+  }
+
+  private @Nullable JvmHost stayOff(String cause, Options options, Log log) {
+    whyOff = cause;
+    log.stayingOnTcp(options.faults.isEmpty() ? cause : cause + ", so no fault is injected");
+    return null;
   }
 
   private boolean prints(Options options) {
     return options.print != null ? options.print : options.traceDir == null && existsToTrace();
+  }
+
+  /** The faults lie beneath a new trace, and are armed once it can record them. */
+  private void addFaultsAndTracing(JvmHost hooked, Options options, boolean attached)
+      throws IOException {
+    JvmFaults faults = options.faults.isEmpty() ? null : hooked.faults();
+    addTracing(hooked, options, attached);
+    if (faults != null) {
+      faults.arm(options);
+    }
   }
 
   private void addTracing(JvmHost hooked, Options options, boolean attached) throws IOException {

@@ -23,6 +23,8 @@ final class JvmHost implements Host, Runnable {
   private static final int LAST_EXIT_SLOT = 9;
   private static final int FIRST_FREE_EXIT_SLOT = 3;
 
+  private static final int EXIT_UNFIRED = 3;
+
   /** Several times what a first pairing allocates. */
   private static final long SPARE_HEAP_BYTES = 2 << 20;
 
@@ -37,6 +39,7 @@ final class JvmHost implements Host, Runnable {
   final Layers layers;
 
   private volatile @Nullable Journal journal;
+  private volatile @Nullable JvmFaults faults;
   private volatile @Nullable Boolean hooksMatch;
 
   JvmHost(Options options, Log log, Instrumentation instrumentation) {
@@ -64,6 +67,16 @@ final class JvmHost implements Host, Runnable {
     ShuntBridge.install(new Interposer(this, descriptors, layers));
   }
 
+  /** The first call puts the fault layer on top of those that there are. */
+  synchronized JvmFaults faults() {
+    JvmFaults known = faults;
+    if (known == null) {
+      known = new JvmFaults(this);
+      faults = known;
+    }
+    return known;
+  }
+
   void setJournal(Journal journal) {
     this.journal = journal;
   }
@@ -76,7 +89,12 @@ final class JvmHost implements Host, Runnable {
   /** Runs at exit. */
   @Override
   public void run() {
+    JvmFaults injected = faults;
+    boolean passes = injected == null || injected.reportUnfired();
     layers.top().exiting();
+    if (!passes) {
+      Runtime.getRuntime().halt(EXIT_UNFIRED);
+    }
   }
 
   @Override

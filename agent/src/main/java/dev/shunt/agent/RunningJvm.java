@@ -83,6 +83,8 @@ final class RunningJvm {
     socket.setLocal(new ShuntJdk().localAddress(fd));
     String flags = Proc.field(Proc.read("/proc/self/fdinfo/" + number), "flags");
     socket.setBlocking((Integer.parseInt(flags, 8) & O_NONBLOCK) == 0);
+    // Whatever uses a non-blocking descriptor must expect calls to fall short.
+    socket.setNonBlockingChannel(!socket.isBlocking());
     if (host.kernel().isConnected(socket)) {
       socket.setPeer(ShuntJdk.remoteAddress(fd));
       socket.markEstablished();

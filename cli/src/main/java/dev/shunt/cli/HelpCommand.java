@@ -1,8 +1,8 @@
 package dev.shunt.cli;
 
+import dev.shunt.analysis.Trouble;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.io.Trouble;
 import dev.shunt.core.options.FaultKind;
 import dev.shunt.core.options.Option;
 import dev.shunt.core.options.Spelling;

@@ -1,11 +1,11 @@
 package dev.shunt.cli;
 
+import dev.shunt.analysis.Trouble;
 import dev.shunt.cli.diff.DiffCommand;
 import dev.shunt.cli.explain.ExplainCommand;
 import dev.shunt.cli.export.ExportCommand;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.io.Trouble;
 import dev.shunt.cli.launch.AttachCommand;
 import dev.shunt.cli.launch.RunCommand;
 import dev.shunt.cli.report.ReportCommand;

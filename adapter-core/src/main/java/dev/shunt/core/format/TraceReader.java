@@ -104,7 +104,9 @@ public final class TraceReader implements Closeable {
   public boolean isBeingWritten() {
     try (FileLock lock = file.tryLock(0, Long.MAX_VALUE, true)) {
       return lock == null;
-    } catch (IOException | OverlappingFileLockException cannotTell) {
+    } catch (OverlappingFileLockException heldInThisJvm) {
+      return true;
+    } catch (IOException cannotTell) {
       return false;
     }
   }

@@ -84,6 +84,9 @@ public final class Values {
   public static final int BLOCKED_STACK = 0;
   public static final int FAULT_STACK = 0;
 
+  /** 1 if a test or a later agent asked for the fault, and not the options of the first agent. */
+  public static final int FAULT_ADDED = 1;
+
   public static final int PIECE_LENGTH = 0;
   public static final int PIECE_RESULT = 1;
   public static final int PIECE_RING_BYTES = 2;

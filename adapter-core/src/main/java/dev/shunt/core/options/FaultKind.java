@@ -10,6 +10,7 @@ public enum FaultKind {
   SHORT_READ(true, 0.5, 0, "after until at max", "A read returns less than has arrived"),
   SHORT_WRITE(true, 0.5, 0, "after until at max", "A non-blocking write takes only part"),
   ZERO_WRITE(true, 0.2, 0, "after until at", "A non-blocking write takes nothing, once"),
+  FULL_BUFFER(true, 0.02, 20, "after until at time", "A short write leaves no room for a while"),
   SPLIT(true, 0.5, 1, "after until at time", "A gather goes out buffer by buffer"),
   EMPTY_READ(true, 0.2, 0, "after until at", "A non-blocking read returns nothing, once"),
   MERGE(true, 0.05, 10, "after until at time", "A read lingers, and returns later messages too"),
@@ -28,7 +29,8 @@ public enum FaultKind {
   LATENCY(false, 1, 50, "time", "Bytes become readable late"),
   BANDWIDTH(false, 1, 0, "limit direction", "Bytes move no faster than the limit");
 
-  public static final List<String> COMMON_KEYS = List.of("port", "process", "connection", "rate");
+  public static final List<String> COMMON_KEYS =
+      List.of("port", "process", "connection", "rate", "except");
 
   public final boolean legal;
 
@@ -56,12 +58,31 @@ public enum FaultKind {
     if (!ownKeys.isEmpty()) {
       keys.addAll(List.of(ownKeys.split(" ", -1)));
     }
+    if (keys.contains("after")) {
+      keys.addAll(affectsInput() ? List.of("read") : List.of());
+      keys.addAll(affectsOutput() ? List.of("write") : List.of());
+      keys.add("contains");
+    }
     return keys;
+  }
+
+  /** Whether it ends the connection, or one direction of it. */
+  public boolean ends() {
+    return this == RESET || this == EOF || this == WRITE_ERROR;
+  }
+
+  /** Whether a call that it strikes moves only part of its bytes. */
+  boolean cuts() {
+    return this == SHORT_READ || this == SHORT_WRITE || this == FULL_BUFFER;
   }
 
   /** Whether it can act on reads. */
   boolean affectsInput() {
-    return this != SHORT_WRITE && this != ZERO_WRITE && this != SPLIT && this != WRITE_ERROR;
+    return this != SHORT_WRITE
+        && this != ZERO_WRITE
+        && this != FULL_BUFFER
+        && this != SPLIT
+        && this != WRITE_ERROR;
   }
 
   /** Whether it can act on writes. */

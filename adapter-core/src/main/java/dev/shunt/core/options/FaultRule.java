@@ -31,6 +31,15 @@ public final class FaultRule {
   public final long count;
   public final long bytesPerSecond;
 
+  /** Null unless it waits for one call. */
+  public final @Nullable Aim aim;
+
+  /** Where it never fires. */
+  public final Places except;
+
+  /** The rule as it was typed: this one, unless it comes from {@link #meeting}. */
+  public final FaultRule origin;
+
   private final Direction direction;
   private final @Nullable PortSet ports;
   private final String process;
@@ -39,6 +48,10 @@ public final class FaultRule {
   FaultRule(String text, FaultKind kind, Map<String, Setting> keys) {
     this.text = text;
     this.kind = kind;
+    origin = this;
+    aim = Aim.of(text, keys);
+    Setting places = keys.get("except");
+    except = places == null ? Places.NONE : Places.parse(places);
     Setting port = keys.get("port");
     ports = port == null ? null : new PortSet(port);
     process = setting(keys, "process", "*").text();
@@ -46,7 +59,8 @@ public final class FaultRule {
     connection = label == null ? null : connectionLabel(label);
     at = keys.containsKey("at") ? setting(keys, "at", "").bytes() : ANYWHERE;
     // Whoever names one place means it.
-    boolean pinned = at != ANYWHERE || (connection != null && !kind.keys().contains("at"));
+    boolean pinned =
+        at != ANYWHERE || aim != null || (connection != null && !kind.keys().contains("at"));
     rate =
         keys.containsKey("rate")
             ? setting(keys, "rate", "").fraction()
@@ -61,8 +75,38 @@ public final class FaultRule {
     count = setting(keys, "count", Long.toString(Long.MAX_VALUE)).integer(1, Long.MAX_VALUE);
     bytesPerSecond = positive(setting(keys, "limit", "1m"));
     boolean inputByDefault = kind == FaultKind.EOF || kind == FaultKind.STALL;
-    direction =
-        setting(keys, "direction", inputByDefault ? "in" : "both").choice(Direction.values());
+    Direction usual = aim != null ? aim.direction : inputByDefault ? Direction.IN : Direction.BOTH;
+    direction = setting(keys, "direction", usual.name()).choice(Direction.values());
+  }
+
+  private FaultRule(FaultRule aimed, boolean output, long offset) {
+    text = aimed.text;
+    kind = aimed.kind;
+    origin = aimed;
+    aim = null;
+    except = aimed.except;
+    ports = aimed.ports;
+    process = aimed.process;
+    connection = aimed.connection;
+    rate = 1;
+    after = offset + aimed.after;
+    until = aimed.until;
+    maxBytes = aimed.maxBytes;
+    long cut = !kind.cuts() ? 0 : maxBytes < Long.MAX_VALUE ? maxBytes : aimed.after == 0 ? 1 : 0;
+    at = kind.legal ? after + cut : ANYWHERE;
+    nanos = aimed.nanos;
+    count = aimed.count;
+    bytesPerSecond = aimed.bytesPerSecond;
+    direction = output ? Direction.OUT : Direction.IN;
+  }
+
+  /** What an aimed rule becomes once its call has come, which begins at this offset. */
+  public FaultRule meeting(boolean output, long offset) {
+    return new FaultRule(this, output, offset);
+  }
+
+  public boolean namesEither(int localPort, int peerPort) {
+    return ports != null && ports.containsEither(localPort, peerPort);
   }
 
   public boolean appliesInProcess(String name) {
@@ -94,7 +138,7 @@ public final class FaultRule {
 
   private static String connectionLabel(Setting setting) {
     String label = setting.text();
-    if (!List.of('a', 'd').contains(label.charAt(0))
+    if (!List.of('a', 'd', 'o').contains(label.charAt(0))
         || !label.substring(1).matches("[1-9][0-9]*")) {
       throw setting.invalid(
           "expected such as d1, the first one dialled, or a2, the second accepted");

@@ -14,15 +14,24 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Reads {@code KIND[:KEY=VALUE]...} joined by {@code +}, or {@code @FILE} with one rule a line. */
-final class FaultRules {
+public final class FaultRules {
   private static final String LEGAL = "legal";
   private static final List<String> LEGAL_KEYS =
       List.of(
-          "port", "process", "connection", "rate", "after", "until", "max", "time", "direction");
+          "port",
+          "process",
+          "connection",
+          "rate",
+          "after",
+          "until",
+          "max",
+          "time",
+          "direction",
+          "except");
 
   private FaultRules() {}
 
-  static List<FaultRule> parse(Setting setting, Map<String, String> variables) {
+  public static List<FaultRule> parse(Setting setting, Map<String, String> variables) {
     List<FaultRule> rules = new ArrayList<>();
     if (List.of("off", "none").contains(setting.text())) {
       return rules;
@@ -74,7 +83,10 @@ final class FaultRules {
               + parts[0]
               + "'; did you mean '"
               + Spelling.nearest(name, names)
-              + "'? 'shunt help faults' lists them");
+              + "'? 'shunt help faults' lists them"
+              + (before > 0 && rules.get(before - 1).aim != null
+                  ? ". In a text, write %2B for +"
+                  : ""));
     }
   }
 
@@ -83,6 +95,10 @@ final class FaultRules {
     for (int i = 1; i < parts.length; i++) {
       int equals = parts[i].indexOf('=');
       String key = (equals < 0 ? parts[i] : parts[i].substring(0, equals)).strip();
+      if (equals < 0 && (parts[i - 1].contains("contains=") || parts[i - 1].contains("except="))) {
+        throw new OptionException(
+            "a colon ends a text, so write %3A for it in the fault '" + rule + "'");
+      }
       if (!valid.contains(key)) {
         throw new OptionException(
             ("unknown key '" + key + "' in the fault '" + rule + "'; did you mean '")

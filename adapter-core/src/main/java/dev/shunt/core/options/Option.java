@@ -26,6 +26,7 @@ public enum Option {
   CONNECT_RETRIES("N", "0", "Repeat a connect that fails at once with ECONNABORTED"),
   FAULTS("RULES|@FILE", "off", "Inject faults; 'shunt help faults' lists them"),
   SEED("N", "0", "Decides where the faults strike"),
+  STRICT("BOOL", "false", "Fail the JVM if the agent cannot install, or a fault never fires"),
   PAIR("busy|always|never", "busy", "When the adapter looks for the peer's agent"),
   SPIN("DURATION", "100us", "The longest wait on a ring before sleeping"),
   BACKOFF("BOOL", "true", "false spins on every wait, even when that does not pay"),

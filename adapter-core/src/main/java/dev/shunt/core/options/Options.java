@@ -42,6 +42,7 @@ public final class Options {
   public final int connectRetries;
   public final List<FaultRule> faults;
   public final long seed;
+  public final boolean strict;
   public final Log.Level log;
   public final @Nullable String logFile;
   public final Pair pair;
@@ -93,6 +94,7 @@ public final class Options {
     Setting rules = settings.find(Option.FAULTS);
     faults = rules == null ? List.of() : FaultRules.parse(rules, variables);
     seed = settings.get(Option.SEED).integer(Long.MIN_VALUE, Long.MAX_VALUE);
+    strict = settings.get(Option.STRICT).bool();
     log = settings.get(Option.LOG).choice(Log.Level.values());
     logFile = path(settings.find(Option.LOG_FILE), variables);
     pair = settings.get(Option.PAIR).choice(Pair.values());

@@ -1,5 +1,7 @@
 package dev.shunt.core.options;
 
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +24,11 @@ public final class Setting {
   public Setting(String origin, String text) {
     this.origin = origin;
     this.text = text.strip();
+  }
+
+  /** One of several values that this one joins. */
+  Setting part(String part) {
+    return new Setting(origin, part);
   }
 
   public String text() {
@@ -107,6 +114,16 @@ public final class Setting {
           default -> throw invalid(expected);
         };
     return scaled(unit, expected);
+  }
+
+  /** The text's UTF-8, one char for each byte, where {@code %3A} and the like stand for any. */
+  String escapedBytes() {
+    String bytes = new String(text().getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+    try {
+      return URLDecoder.decode(bytes.replace("+", "%2B"), StandardCharsets.ISO_8859_1);
+    } catch (IllegalArgumentException malformed) {
+      throw invalid("expected two hexadecimal digits after each %; write %25 for the sign itself");
+    }
   }
 
   public OptionException invalid(String problem) {

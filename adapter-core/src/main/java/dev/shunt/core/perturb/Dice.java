@@ -1,5 +1,6 @@
 package dev.shunt.core.perturb;
 
+import dev.shunt.core.Frames;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.FaultKind;
 import dev.shunt.core.options.FaultRule;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * offset alone, so it is the same on every run.
  */
 final class Dice {
-  private final FaultPlan plan;
+  final FaultPlan plan;
   private final TcpSocket socket;
   private final String label;
   private final long seed;
@@ -27,29 +28,61 @@ final class Dice {
   private final Map<FaultKind, NavigableMap<Long, List<FaultRule>>> pinned =
       new EnumMap<>(FaultKind.class);
 
+  /** Those that still wait for their call. */
+  private final List<FaultRule> aimed = new ArrayList<>();
+
   Dice(FaultPlan plan, TcpSocket socket, String label, long seed, List<FaultRule> applying) {
     this.plan = plan;
     this.socket = socket;
     this.label = label;
     this.seed = mix(mix(seed) + label.hashCode());
     for (FaultRule rule : applying) {
-      if (rule.at == FaultRule.ANYWHERE) {
-        rules.putIfAbsent(rule.kind, new ArrayList<>());
-        rulesOf(rule.kind).add(rule);
-      } else {
-        pinned.putIfAbsent(rule.kind, new TreeMap<>());
-        pinnedOf(rule.kind).putIfAbsent(rule.at, new ArrayList<>());
-        pinnedAt(rule.kind, rule.at).add(rule);
+      if (rule.aim == null) {
+        add(rule);
+      } else if (roll(rule.kind, false, 0, 0) < rule.rate) {
+        aimed.add(rule);
       }
     }
   }
 
-  boolean isEmpty() {
-    return rules.isEmpty() && pinned.isEmpty();
+  synchronized void add(FaultRule rule) {
+    if (rule.at == FaultRule.ANYWHERE) {
+      rules.putIfAbsent(rule.kind, new ArrayList<>());
+      rulesOf(rule.kind).add(rule);
+    } else {
+      pinned.putIfAbsent(rule.kind, new TreeMap<>());
+      pinnedOf(rule.kind).putIfAbsent(rule.at, new ArrayList<>());
+      pinnedAt(rule.kind, rule.at).add(rule);
+    }
+  }
+
+  synchronized boolean isEmpty() {
+    return rules.isEmpty() && pinned.isEmpty() && aimed.isEmpty();
+  }
+
+  synchronized void clear() {
+    rules.clear();
+    pinned.clear();
+    aimed.clear();
+  }
+
+  synchronized List<FaultRule> aimed(boolean output) {
+    List<FaultRule> found = new ArrayList<>();
+    for (FaultRule rule : aimed) {
+      if (rule.appliesToDirection(output)) {
+        found.add(rule);
+      }
+    }
+    return found;
+  }
+
+  /** Returns false if the rule has met its call already. */
+  synchronized boolean takeAimed(FaultRule rule) {
+    return aimed.remove(rule);
   }
 
   /** The rule, if any, that strikes this connection as a whole. Of several, the earliest. */
-  @Nullable FaultRule forConnection(FaultKind kind, boolean output) {
+  synchronized @Nullable FaultRule forConnection(FaultKind kind, boolean output) {
     FaultRule found = null;
     for (FaultRule rule : rulesOf(kind)) {
       if (rule.appliesToDirection(output)
@@ -62,14 +95,14 @@ final class Dice {
   }
 
   /** The rule, if any, that strikes a call at this offset. */
-  @Nullable FaultRule forCall(FaultKind kind, boolean output, long offset) {
+  synchronized @Nullable FaultRule forCall(FaultKind kind, boolean output, long offset) {
     for (FaultRule rule : pinnedAt(kind, offset)) {
-      if (rule.appliesToDirection(output)) {
+      if (rule.appliesToDirection(output) && !isExcepted(rule)) {
         return rule;
       }
     }
     for (FaultRule rule : rulesOf(kind)) {
-      if (rule.appliesToDirection(output) && strikes(rule, output, offset)) {
+      if (rule.appliesToDirection(output) && strikes(rule, output, offset) && !isExcepted(rule)) {
         return rule;
       }
     }
@@ -77,17 +110,18 @@ final class Dice {
   }
 
   /** The rule, if any, that cuts a call short soonest. */
-  @Nullable FaultRule forCut(FaultKind kind, boolean output, long offset, long length) {
+  synchronized @Nullable FaultRule forCut(
+      FaultKind kind, boolean output, long offset, long length) {
     FaultRule found = null;
     long shortest = length;
     Map.Entry<Long, List<FaultRule>> next = pinnedOf(kind).higherEntry(offset);
-    if (next != null && next.getKey() - offset < length) {
+    if (next != null && next.getKey() - offset < length && !isExcepted(next.getValue().get(0))) {
       found = next.getValue().get(0);
       shortest = next.getKey() - offset;
     }
     for (FaultRule rule : rulesOf(kind)) {
       long cut = cutLength(rule, output, offset, length);
-      if (rule.appliesToDirection(output) && cut < shortest) {
+      if (rule.appliesToDirection(output) && cut < shortest && !isExcepted(rule)) {
         found = rule;
         shortest = cut;
       }
@@ -110,18 +144,27 @@ final class Dice {
     if (!strikes(rule, output, offset)) {
       return length;
     }
+    if (rule.kind == FaultKind.FULL_BUFFER) {
+      // Each cut costs a pause, so a message must get through in a few.
+      return 1 + (long) ((length - 1) * roll(rule.kind, output, offset, 1));
+    }
     double range = (double) Math.min(length - 1, rule.maxBytes) + 1;
     return Math.max(1, (long) Math.pow(range, roll(rule.kind, output, offset, 1)));
   }
 
   /** Records the fault as a rule that would cause just it again. False if its count is used up. */
   boolean fire(FaultRule rule, String keys) {
-    return plan.fire(rule, socket, rule.kind.label + ":connection=" + label + keys);
+    return !isExcepted(rule)
+        && plan.fire(rule, socket, rule.kind.label + ":connection=" + label + keys);
   }
 
   static String timeKey(FaultRule rule) {
     return ":time="
         + (rule.nanos % 1_000_000 == 0 ? rule.nanos / 1_000_000 + "ms" : rule.nanos + "ns");
+  }
+
+  private static boolean isExcepted(FaultRule rule) {
+    return !rule.except.isEmpty() && rule.except.includeAFrameOf(Frames.current());
   }
 
   private boolean strikes(FaultRule rule, boolean output, long offset) {

@@ -1,10 +1,13 @@
 package dev.shunt.core.perturb;
 
 import dev.shunt.core.Buffers;
+import dev.shunt.core.BuildTools;
 import dev.shunt.core.FileSource;
+import dev.shunt.core.Frames;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layer;
 import dev.shunt.core.ReadyKeys;
+import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
@@ -12,121 +15,152 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
+import java.nio.channels.SelectionKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Injects faults into the connections that a rule applies to, and forwards the rest. */
+/** Holds the plans that are armed, and sends each socket's calls through those that apply to it. */
 public final class FaultLayer extends Layer {
-  /** Marks a socket that has had its turn in the numbering, and that no rule applies to. */
-  private static final Object SPARED = new Object();
-
   private final Host host;
-  private final FaultPlan plan;
+  private final Set<Pushback> pushedBack = ConcurrentHashMap.newKeySet();
+
+  /** The oldest first. Replaced as a whole, under this monitor. */
+  private volatile List<FaultPlan> plans = List.of();
+
+  private long lastSerial;
+  private volatile boolean expectsPlans;
 
   public FaultLayer(SocketCalls next, Host host) {
     super(next);
     this.host = host;
-    this.plan = new FaultPlan(host);
+  }
+
+  /** From now on a blocking read waits outside the plans, so that it meets one armed meanwhile. */
+  public void expectPlans() {
+    expectsPlans = true;
+  }
+
+  /** The plan applies to open connections too. */
+  public synchronized void arm(FaultPlan plan) {
+    plan.serial = ++lastSerial;
+    List<FaultPlan> armed = new ArrayList<>(plans);
+    armed.add(plan);
+    plans = armed;
+    for (TcpSocket socket : host.sockets().snapshot()) {
+      // One that has made no call yet may be a build tool's, unless the user has named its port.
+      if (socket.isEstablished() && plan.endsAtOnce(socket, socket.faultState == null)) {
+        try {
+          enrol(socket, false).endIfDue(armed);
+        } catch (IOException endedMeanwhile) {
+          // Its next call finds that out.
+        }
+      }
+    }
+  }
+
+  public synchronized void lift(FaultPlan plan) {
+    plan.markLifted();
+    List<FaultPlan> armed = new ArrayList<>(plans);
+    armed.remove(plan);
+    plans = armed;
+    for (TcpSocket socket : host.sockets().snapshot()) {
+      if (socket.faultState instanceof Enrolment enrolment) {
+        enrolment.lift(plan);
+      }
+    }
+  }
+
+  /** Resets every connection that was made or used under the plan, to free its waiters. */
+  public void abortConnections(FaultPlan plan) {
+    for (TcpSocket socket : host.sockets().snapshot()) {
+      try {
+        if (socket.faultState instanceof Enrolment enrolment) {
+          enrolment.abortIfUsedUnder(plan, next);
+        }
+      } catch (IOException endedMeanwhile) {
+        // Then nobody waits on it.
+      }
+    }
   }
 
   @Override
   public int connect(TcpSocket socket, ProtocolFamily family, InetSocketAddress peer)
       throws IOException {
-    FaultyConnection faulty = enrol(socket, true);
-    return faulty == null
-        ? next.connect(socket, family, peer)
-        : faulty.connecting.connect(family, peer);
+    return catchUp(socket, true).connect(socket, family, peer);
   }
 
   @Override
   public boolean finishConnect(TcpSocket socket) throws IOException {
-    return socket.faultState instanceof FaultyConnection faulty
-        ? faulty.connecting.finish()
-        : next.finishConnect(socket);
+    return callsOf(socket).finishConnect(socket);
   }
 
   @Override
   public void established(TcpSocket socket) {
-    enrol(socket, false);
-    next.established(socket);
+    catchUp(socket, true).established(socket);
   }
 
   @Override
   public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
-    return socket.faultState instanceof FaultyConnection faulty
-        ? faulty.read(into, offset, length)
-        : next.read(socket, into, offset, length);
+    if (expectsPlans && socket.isBlocking()) {
+      awaitInput(socket);
+    }
+    return catchUp(socket, false).read(socket, into, offset, length);
   }
 
   @Override
   public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
-    return socket.faultState instanceof FaultyConnection faulty
-        ? faulty.write(from, offset, length)
-        : next.write(socket, from, offset, length);
+    return catchUp(socket, false).write(socket, from, offset, length);
   }
 
   @Override
   public long transfer(TcpSocket socket, FileSource file, long position, long length)
       throws IOException {
-    return socket.faultState instanceof FaultyConnection faulty
-        ? faulty.transfer(file, position, length)
-        : next.transfer(socket, file, position, length);
+    return catchUp(socket, false).transfer(socket, file, position, length);
   }
 
   @Override
   public int available(TcpSocket socket) throws IOException {
-    return socket.faultState instanceof FaultyConnection faulty
-        ? faulty.available()
-        : next.available(socket);
+    return catchUp(socket, false).available(socket);
   }
 
   @Override
   public void await(TcpSocket socket, int event, long nanos, @Nullable BooleanSupplier stillOpen)
       throws IOException {
-    if (socket.faultState instanceof FaultyConnection faulty) {
-      faulty.await(event, nanos, stillOpen);
-    } else {
-      next.await(socket, event, nanos, stillOpen);
-    }
+    callsOf(socket).await(socket, event, nanos, stillOpen);
   }
 
   @Override
   public void setOption(
       TcpSocket socket, ProtocolFamily family, SocketOption<?> option, Object value)
       throws IOException {
-    if (socket.faultState instanceof FaultyConnection faulty) {
-      faulty.splitter.nagle.setOption(family, option, value);
-    } else {
-      next.setOption(socket, family, option, value);
-    }
+    callsOf(socket).setOption(socket, family, option, value);
   }
 
   @Override
   public Object getOption(TcpSocket socket, ProtocolFamily family, SocketOption<?> option)
       throws IOException {
-    return socket.faultState instanceof FaultyConnection faulty
-        ? faulty.splitter.nagle.getOption(family, option)
-        : next.getOption(socket, family, option);
+    return callsOf(socket).getOption(socket, family, option);
   }
 
   @Override
   public void shutdown(TcpSocket socket, int direction) throws IOException {
-    next.shutdown(socket, direction);
-    if (socket.faultState instanceof FaultyConnection faulty) {
-      faulty.shutdown(direction);
-    }
+    callsOf(socket).shutdown(socket, direction);
   }
 
   @Override
   public void closing(TcpSocket socket) {
-    abandon(socket);
+    enrol(socket, false).closing();
     next.closing(socket);
   }
 
   @Override
   public void close(TcpSocket socket) throws IOException {
-    abandon(socket);
+    enrol(socket, false).closing();
     next.close(socket);
   }
 
@@ -136,7 +170,11 @@ public final class FaultLayer extends Layer {
     long start = System.nanoTime();
     try {
       for (long left = timeoutMillis; ; ) {
-        next.select(selection, left);
+        List<Registration> unread = readersOfPushedBackBytes(selection);
+        next.select(selection, unread.isEmpty() ? left : 0);
+        for (Registration key : unread) {
+          selection.ready().merge(key, POLL_IN);
+        }
         boolean hidSome = hideHeldEvents(selection.ready());
         if (!hidSome
             || left == 0
@@ -160,37 +198,80 @@ public final class FaultLayer extends Layer {
     return next.wakeUp(selection);
   }
 
-  @Override
-  public void exiting() {
-    plan.reportUnfired();
-    next.exiting();
+  FaultyConnection connectionOn(@Nullable FaultyConnection beneath, TcpSocket socket, Dice dice) {
+    Pushback below =
+        new Pushback(beneath == null ? next : beneath, socket, host.memory(), pushedBack);
+    return new FaultyConnection(beneath, below, host, dice);
+  }
+
+  private void awaitInput(TcpSocket socket) throws IOException {
+    Enrolment enrolment = enrolCaller(socket);
+    while (!enrolment.isClosing()
+        && callsOf(socket).available(socket) == 0
+        && !host.kernel().isReadable(socket)) {
+      callsOf(socket).await(socket, POLL_IN, 0, null);
+    }
+  }
+
+  private List<Registration> readersOfPushedBackBytes(Selection selection) {
+    List<Registration> readers = new ArrayList<>();
+    for (Pushback pushback : pushedBack) {
+      for (Registration key : pushback.socket.registrations()) {
+        if (key.selection == selection
+            && key.isValid()
+            && (key.interests() & SelectionKey.OP_READ) != 0) {
+          readers.add(key);
+        }
+      }
+    }
+    return readers;
   }
 
   private static boolean hideHeldEvents(ReadyKeys ready) throws IOException {
     boolean hidSome = false;
     for (int i = ready.size() - 1; i >= 0; i--) {
-      TcpSocket socket = ready.key(i).socket;
-      if (socket != null && socket.faultState instanceof FaultyConnection faulty) {
-        int hidden = faulty.hiddenEvents(ready.events(i));
-        hidSome |= hidden != 0;
-        ready.removeEvents(i, hidden);
+      int hidden = 0;
+      for (FaultyConnection faulty = topOf(ready.key(i).socket);
+          faulty != null;
+          faulty = faulty.beneath) {
+        hidden |= faulty.hiddenEvents(ready.events(i));
       }
+      hidSome |= hidden != 0;
+      ready.removeEvents(i, hidden);
     }
     return hidSome;
   }
 
-  /** A retried connect, and the news that it succeeded, find the socket already enrolled. */
-  private @Nullable FaultyConnection enrol(TcpSocket socket, boolean dialling) {
-    if (socket.faultState == null) {
-      Dice dice = plan.diceFor(socket, dialling);
-      socket.faultState = dice.isEmpty() ? SPARED : new FaultyConnection(next, host, socket, dice);
-    }
-    return socket.faultState instanceof FaultyConnection faulty ? faulty : null;
+  /** A connection takes its turn in a plan's numbering when it is made, or else when first used. */
+  private SocketCalls catchUp(TcpSocket socket, boolean isNew) {
+    enrolCaller(socket).catchUp(plans, isNew);
+    return callsOf(socket);
   }
 
-  private static void abandon(TcpSocket socket) {
-    if (socket.faultState instanceof FaultyConnection faulty) {
-      faulty.closing();
+  private SocketCalls callsOf(TcpSocket socket) {
+    FaultyConnection top = topOf(socket);
+    return top == null ? next : top;
+  }
+
+  private static @Nullable FaultyConnection topOf(@Nullable TcpSocket socket) {
+    return socket != null && socket.faultState instanceof Enrolment known ? known.top() : null;
+  }
+
+  /** The first caller tells whose connection it is. */
+  private Enrolment enrolCaller(TcpSocket socket) {
+    return socket.faultState instanceof Enrolment known
+        ? known
+        : enrol(socket, BuildTools.isCaller(Frames.current(), host.options().name));
+  }
+
+  private Enrolment enrol(TcpSocket socket, boolean isBuildTools) {
+    synchronized (socket) {
+      if (socket.faultState instanceof Enrolment known) {
+        return known;
+      }
+      Enrolment enrolment = new Enrolment(this, socket, isBuildTools);
+      socket.faultState = enrolment;
+      return enrolment;
     }
   }
 }

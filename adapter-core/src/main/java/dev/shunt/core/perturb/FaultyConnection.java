@@ -1,34 +1,39 @@
 package dev.shunt.core.perturb;
 
-import static dev.shunt.core.SocketCalls.END_OF_STREAM;
-import static dev.shunt.core.SocketCalls.POLL_IN;
-import static dev.shunt.core.SocketCalls.POLL_OUT;
-import static dev.shunt.core.SocketCalls.SHUT_READ;
-import static dev.shunt.core.SocketCalls.SHUT_WRITE;
-import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
-
 import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
-import dev.shunt.core.SocketCalls;
+import dev.shunt.core.Layer;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.FaultKind;
+import dev.shunt.core.options.FaultRule;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProtocolFamily;
+import java.net.SocketOption;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection that some rule applies to. An ending is done to the real socket, so the JDK raises
- * its own exceptions and the peer sees the real thing.
+ * The layer that one plan puts on one connection. An ending is done to the real socket, so the JDK
+ * raises its own exceptions and the peer sees the real thing.
  */
-final class FaultyConnection {
+final class FaultyConnection extends Layer {
   /** A waiter on a held direction looks up this often, to notice a close. */
   static final long HOLD_STEP_NANOS = 2_000_000;
 
-  final Splitter splitter;
-  final ConnectFaults connecting;
+  private static final int MAX_LOOK_AHEAD = 1 << 20;
 
-  private final SocketCalls below;
+  final FaultPlan plan;
+
+  /** That of an earlier plan. */
+  final @Nullable FaultyConnection beneath;
+
+  private final Pushback below;
+  private final Dice dice;
+  private final Splitter splitter;
+  private final ConnectFaults connecting;
   private final Host host;
   private final TcpSocket socket;
   private final LegalFaults legal;
@@ -39,19 +44,43 @@ final class FaultyConnection {
   private volatile boolean resetUnreported;
   private volatile boolean closing;
 
-  FaultyConnection(SocketCalls below, Host host, TcpSocket socket, Dice dice) {
+  FaultyConnection(@Nullable FaultyConnection beneath, Pushback below, Host host, Dice dice) {
+    super(below);
+    this.plan = dice.plan;
+    this.beneath = beneath;
     this.below = below;
+    this.dice = dice;
     this.host = host;
-    this.socket = socket;
+    this.socket = below.socket;
     this.splitter = new Splitter(below, host, socket);
-    this.legal = new LegalFaults(below, socket, dice, splitter);
     this.in = new Flow(dice, false);
     this.out = new Flow(dice, true);
+    this.legal = new LegalFaults(below, socket, dice, splitter, out);
     this.connecting = new ConnectFaults(below, socket, dice);
   }
 
-  long read(Buffers into, long offset, long length) throws IOException {
+  @Override
+  public int connect(TcpSocket socket, ProtocolFamily family, InetSocketAddress peer)
+      throws IOException {
+    return connecting.connect(family, peer);
+  }
+
+  @Override
+  public boolean finishConnect(TcpSocket socket) throws IOException {
+    return connecting.finish();
+  }
+
+  @Override
+  public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
+    meet(in, in.lookout.byNumber());
     endIfDue(in, true);
+    // Nothing could tell an asynchronous channel of bytes that the kernel no longer has.
+    if (!inputEnded && below.size() == 0 && !socket.isAsynchronous() && in.lookout.wantsBytes()) {
+      long seen = lookAhead(into, offset, length);
+      if (seen < 0) {
+        return seen;
+      }
+    }
     if (socket.isBlocking()) {
       awaitArrival();
     }
@@ -61,13 +90,25 @@ final class FaultyConnection {
     if (inputEnded) {
       return readBeyondTheEnd(into, offset, length);
     }
-    long count = legal.read(in.position(), into, offset, in.allowed(length));
+    int seen = below.size();
+    long allowed = in.allowed(seen > 0 ? Math.min(length, seen) : length);
+    long count = legal.read(in.position(), into, offset, allowed);
+    in.lookout.count(count);
     in.advance(count);
     endIfDue(in, false);
     return count;
   }
 
-  long write(Buffers from, long offset, long length) throws IOException {
+  @Override
+  public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
+    meet(out, out.lookout.byNumber());
+    meet(out, out.lookout.byText(out.position(), from, offset, length));
+    long count = writeInSteps(from, offset, length);
+    out.lookout.count(count);
+    return count;
+  }
+
+  private long writeInSteps(Buffers from, long offset, long length) throws IOException {
     long done = 0;
     do {
       long count;
@@ -94,20 +135,27 @@ final class FaultyConnection {
     return done;
   }
 
-  long transfer(FileSource file, long position, long length) throws IOException {
+  @Override
+  public long transfer(TcpSocket socket, FileSource file, long position, long length)
+      throws IOException {
+    meet(out, out.lookout.byNumber());
     long allowed =
         beginWrite() ? legal.allowedToWrite(out.position(), out.allowed(length)) : WOULD_BLOCK;
     long count = allowed < 0 ? allowed : splitter.transfer(file, position, allowed);
+    out.lookout.count(count);
     out.advance(count);
     endIfDue(out, false);
     return count;
   }
 
-  int available() throws IOException {
+  @Override
+  public int available(TcpSocket socket) throws IOException {
     return inputEnded || heldNanos(in) > 0 ? 0 : (int) in.allowed(legal.available(in.position()));
   }
 
-  void await(int event, long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
+  @Override
+  public void await(TcpSocket socket, int event, long nanos, @Nullable BooleanSupplier stillOpen)
+      throws IOException {
     long held = hiddenNanos(event);
     if (held == 0) {
       below.await(socket, event, nanos, stillOpen);
@@ -123,17 +171,82 @@ final class FaultyConnection {
     if (connecting.pendingNanos() > 0) {
       return pollBits;
     }
-    int hidden = hiddenNanos(POLL_IN) > 0 ? POLL_IN | SocketCalls.POLL_PEER_END : 0;
+    int hidden = hiddenNanos(POLL_IN) > 0 ? POLL_IN | POLL_PEER_END : 0;
     return pollBits & (hidden | (hiddenNanos(POLL_OUT) > 0 ? POLL_OUT : 0));
   }
 
-  void shutdown(int direction) {
+  @Override
+  public void setOption(
+      TcpSocket socket, ProtocolFamily family, SocketOption<?> option, Object value)
+      throws IOException {
+    splitter.nagle.setOption(family, option, value);
+  }
+
+  @Override
+  public Object getOption(TcpSocket socket, ProtocolFamily family, SocketOption<?> option)
+      throws IOException {
+    return splitter.nagle.getOption(family, option);
+  }
+
+  @Override
+  public void shutdown(TcpSocket socket, int direction) throws IOException {
+    below.shutdown(socket, direction);
     (direction == SHUT_READ ? in : out).release();
   }
 
-  void closing() {
+  /** Fires an ending that is due before the next call. */
+  void endIfDue() throws IOException {
+    endIfDue(in, false);
+    endIfDue(out, false);
+  }
+
+  /** Calls that are held go on, and later ones meet no fault. What has ended stays so. */
+  void lift() {
+    dice.clear();
+    in.lift();
+    out.lift();
+    connecting.abandon();
+    splitter.nagle.resume();
+  }
+
+  /** Whether it makes no difference any more. */
+  boolean isSpent() {
+    return plan.isLifted() && socket.isEstablished() && !inputEnded && below.size() == 0;
+  }
+
+  /** The socket is being closed. */
+  void abandon() {
     closing = true;
     connecting.abandon();
+    below.clear();
+  }
+
+  /** Reads what the application's call would get, and puts it back. */
+  private long lookAhead(Buffers into, long offset, long length) throws IOException {
+    long count = below.read(socket, into, offset, Math.min(length, MAX_LOOK_AHEAD));
+    if (count > 0) {
+      byte[] bytes = new byte[(int) count];
+      into.copyOut(offset, bytes, bytes.length);
+      below.unread(bytes);
+      meet(in, in.lookout.byText(in.position(), into, offset, count));
+      endIfDue(in, true);
+    }
+    return count;
+  }
+
+  /** Makes rules whose call has come strike from the stream's present position on. */
+  private void meet(Flow flow, List<FaultRule> aimed) {
+    for (FaultRule rule : aimed) {
+      if (!dice.takeAimed(rule)) {
+        continue;
+      }
+      FaultRule placed = rule.meeting(flow.output, flow.position());
+      if (rule.kind.legal) {
+        dice.add(placed);
+      } else {
+        flow.add(placed);
+      }
+    }
   }
 
   private long hiddenNanos(int event) throws IOException {
@@ -202,8 +315,8 @@ final class FaultyConnection {
       resetUnreported = true;
       inputEnded = true;
       below.abort(socket);
-      in.release();
-      out.release();
+      in.lift();
+      out.lift();
     } else {
       inputEnded |= flow == in;
       below.shutdown(socket, flow == in ? SHUT_READ : SHUT_WRITE);

@@ -14,10 +14,12 @@ final class Flow {
   /** A capped stream moves in steps of this share of a second's bytes. */
   private static final int STEPS_PER_SECOND = 50;
 
+  final boolean output;
+  final Lookout lookout;
+
   private final Dice dice;
-  private final boolean output;
-  private final @Nullable FaultRule latency;
-  private final @Nullable FaultRule bandwidth;
+  private @Nullable FaultRule latency;
+  private @Nullable FaultRule bandwidth;
 
   private @Nullable FaultRule stall;
   private @Nullable FaultRule ending;
@@ -30,14 +32,24 @@ final class Flow {
   Flow(Dice dice, boolean output) {
     this.dice = dice;
     this.output = output;
+    this.lookout = new Lookout(dice, output);
     this.latency = dice.forConnection(FaultKind.LATENCY, output);
     this.bandwidth = dice.forConnection(FaultKind.BANDWIDTH, output);
     this.stall = dice.forConnection(FaultKind.STALL, output);
     for (FaultKind kind : new FaultKind[] {FaultKind.RESET, FaultKind.EOF, FaultKind.WRITE_ERROR}) {
       FaultRule rule = dice.forConnection(kind, output);
-      if (rule != null && (ending == null || rule.after < ending.after)) {
-        ending = rule;
+      if (rule != null) {
+        add(rule);
       }
+    }
+  }
+
+  /** Takes a stall or an ending. Of two, the earlier one counts. */
+  synchronized void add(FaultRule rule) {
+    if (rule.kind == FaultKind.STALL) {
+      stall = stall == null || rule.after < stall.after ? rule : stall;
+    } else {
+      ending = ending == null || rule.after < ending.after ? rule : ending;
     }
   }
 
@@ -109,15 +121,23 @@ final class Flow {
     return dice.fire(due, keys) ? due.kind : null;
   }
 
-  private void holdFor(long nanos) {
+  synchronized void holdFor(long nanos) {
     long now = System.nanoTime();
     heldUntil = (heldUntil - now > 0 ? heldUntil : now) + nanos;
   }
 
-  /** Lets every waiter go, to find that the direction has ended. */
+  /** Lets every waiter go, and holds nothing back from now on. */
   synchronized void release() {
     stall = null;
+    latency = null;
+    bandwidth = null;
     heldUntil = System.nanoTime();
+  }
+
+  /** Drops an ending that has yet to come, too. */
+  synchronized void lift() {
+    ending = null;
+    release();
   }
 
   private long distanceTo(@Nullable FaultRule rule) {

@@ -19,6 +19,7 @@ final class LegalFaults {
   private final TcpSocket socket;
   private final Dice dice;
   private final Splitter splitter;
+  private final Flow out;
 
   // The offsets at which a call was last refused or delayed.
   private long refusedRead = -1;
@@ -29,7 +30,8 @@ final class LegalFaults {
   /** Where a short read last ended, until {@link #available} has been asked there. */
   private volatile long cutRead = -1;
 
-  LegalFaults(SocketCalls below, TcpSocket socket, Dice dice, Splitter splitter) {
+  LegalFaults(SocketCalls below, TcpSocket socket, Dice dice, Splitter splitter, Flow out) {
+    this.out = out;
     this.below = below;
     this.socket = socket;
     this.dice = dice;
@@ -96,24 +98,40 @@ final class LegalFaults {
       delayedWrite = position;
       delay(true, position);
     }
-    if (!socket.isNonBlockingChannel()) {
+    if (!mayFallShort()) {
       return length;
     }
     FaultRule zero = dice.forCall(FaultKind.ZERO_WRITE, true, position);
-    if (zero != null && refusedWrite != position) {
+    if (zero != null && refusedWrite != position && socket.isNonBlockingChannel()) {
       refusedWrite = position;
       dice.fire(zero, ":at=" + position);
       return WOULD_BLOCK;
     }
     FaultRule cut = dice.forCut(FaultKind.SHORT_WRITE, true, position, length);
-    if (cut == null) {
+    long allowed = cut == null ? length : dice.cutLength(cut, true, position, length);
+    FaultRule full = dice.forCut(FaultKind.FULL_BUFFER, true, position, length);
+    long room = full == null ? length : dice.cutLength(full, true, position, length);
+    if (full != null && room <= allowed) {
+      dice.fire(full, ":at=" + (position + room) + Dice.timeKey(full));
+      out.holdFor(full.nanos);
+    } else if (cut != null) {
+      dice.fire(cut, ":at=" + (position + allowed));
+    } else {
       return length;
     }
-    long allowed = dice.cutLength(cut, true, position, length);
-    dice.fire(cut, ":at=" + (position + allowed));
     // The rest would wait for an ACK, as it never does behind a write that filled the buffer.
     splitter.nagle.suspend();
-    return allowed;
+    return Math.min(allowed, room);
+  }
+
+  /**
+   * For a virtual thread the JDK makes the descriptor non-blocking, and a blocking channel then
+   * returns the count of the first write that takes anything.
+   */
+  private boolean mayFallShort() {
+    return socket.isNonBlockingChannel()
+        || (!socket.isBlocking()
+            && Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread"));
   }
 
   /** Lingers after a read, and adds whatever comes meanwhile. */

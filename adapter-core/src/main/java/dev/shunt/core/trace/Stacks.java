@@ -1,5 +1,6 @@
 package dev.shunt.core.trace;
 
+import dev.shunt.core.Frames;
 import dev.shunt.core.format.RecordType;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -33,25 +34,15 @@ final class Stacks {
         numbers.clear();
       }
       numbers.put(frames, ++lastNumber);
-      recorder.emit(recorder.note(RecordType.STACK, lastNumber).setText(withoutAgent(frames)));
+      recorder.emit(recorder.note(RecordType.STACK, lastNumber).setText(text(frames)));
       return lastNumber;
     }
   }
 
-  private static String withoutAgent(List<StackTraceElement> frames) {
+  private static String text(List<StackTraceElement> frames) {
     StringBuilder text = new StringBuilder();
-    for (StackTraceElement frame : frames) {
-      if (!"shunt".equals(frame.getClassLoaderName())
-          && !frame.getClassName().startsWith("sun.nio.ch.Shunt")
-          && !frame.getClassName().startsWith("java.nio.Shunt")) {
-        StackTraceElement withoutModule =
-            new StackTraceElement(
-                frame.getClassName(),
-                frame.getMethodName(),
-                frame.getFileName(),
-                frame.getLineNumber());
-        text.append(withoutModule).append('\n');
-      }
+    for (String frame : Frames.of(frames)) {
+      text.append(frame).append('\n');
     }
     return text.toString();
   }

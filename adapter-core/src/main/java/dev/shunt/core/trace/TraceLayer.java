@@ -272,7 +272,7 @@ final class TraceLayer extends Layer {
 
   @Override
   public void keyChanged(Registration key) {
-    if (key.selection.traceState == null) {
+    if (!tracer.knows(key.selection)) {
       recordEarlierKeys(key.selection);
     } else {
       recordInterests(key);
@@ -303,7 +303,7 @@ final class TraceLayer extends Layer {
 
   @Override
   public void select(Selection selection, long timeoutMillis) throws IOException {
-    if (selection.traceState == null) {
+    if (!tracer.knows(selection)) {
       recordEarlierKeys(selection);
     }
     Call call = tracer.callOf(selection).begin(RecordType.SELECT).with(timeoutMillis);
@@ -330,12 +330,7 @@ final class TraceLayer extends Layer {
   @Override
   public void exiting() {
     next.exiting();
-    synchronized (recorder) {
-      for (TcpSocket socket : host.sockets().snapshot()) {
-        tracer.finishStreams(socket);
-      }
-      recorder.stop(Layout.Status.EXITED, null);
-    }
+    tracer.end();
   }
 
   private Call call(TcpSocket socket, RecordType type) {

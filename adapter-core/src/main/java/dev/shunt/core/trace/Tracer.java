@@ -2,6 +2,7 @@ package dev.shunt.core.trace;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
+import dev.shunt.core.Layer;
 import dev.shunt.core.Log;
 import dev.shunt.core.Proc;
 import dev.shunt.core.Selection;
@@ -21,6 +22,8 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One process's trace: opens it, numbers its sockets and selectors, and writes its notes. */
@@ -31,6 +34,14 @@ public final class Tracer implements Journal {
 
   private final Host host;
   private final Stacks stacks;
+  private final Options options;
+
+  /**
+   * What it keeps of each socket and selector, if it records only for a while. Those have room for
+   * one trace's state, and the JVM's own trace may need it.
+   */
+  private final @Nullable Map<Object, Object> passingStates;
+
   private long lastSubject;
 
   /**
@@ -39,6 +50,21 @@ public final class Tracer implements Journal {
    * @param printer where to print each call, if anywhere
    */
   public Tracer(Host host, Options options, @Nullable Log printer) {
+    this(host, options, printer, null);
+  }
+
+  /** One that records a part of the JVM's life, until {@link #end}. */
+  public static Tracer passing(Host host, Options options) {
+    return new Tracer(host, options, null, new ConcurrentHashMap<>());
+  }
+
+  private Tracer(
+      Host host,
+      Options options,
+      @Nullable Log printer,
+      @Nullable Map<Object, Object> passingStates) {
+    this.options = options;
+    this.passingStates = passingStates;
     this.host = host;
     this.recorder =
         new Recorder(createFile(host, options), printer, host.log(), options.payloadBytes);
@@ -46,13 +72,14 @@ public final class Tracer implements Journal {
   }
 
   /** Writes the first record, and returns the layer that writes the rest. */
-  public SocketCalls begin(SocketCalls next, String name, String agent, boolean attached)
+  public Layer begin(SocketCalls next, String name, String agent, boolean attached)
       throws IOException {
     String properties =
         ("name=" + Text.printable(name) + "\nagent=" + agent)
             + ("\njava=" + System.getProperty("java.version"))
             + ("\nboot=" + Proc.bootId() + "\nnetwork=" + Proc.networkNamespace())
-            + ("\nmain=" + Text.printable(ProcessName.mainOf(System.getProperties())));
+            + ("\nmain=" + Text.printable(ProcessName.mainOf(System.getProperties())))
+            + ("\nfaults=" + options.faults.size());
     long pid = Proc.pid();
     synchronized (recorder) {
       Instant now = Instant.now();
@@ -64,6 +91,16 @@ public final class Tracer implements Journal {
       subjectOf(socket);
     }
     return new TraceLayer(next, this, host);
+  }
+
+  /** Calls that are still inside its layer go on unrecorded. */
+  public void end() {
+    synchronized (recorder) {
+      for (TcpSocket socket : host.sockets().snapshot()) {
+        finishStreams(socket);
+      }
+      recorder.stop(Layout.Status.EXITED, null);
+    }
   }
 
   /** Notes a thread that was already inside a call when tracing began. */
@@ -121,11 +158,12 @@ public final class Tracer implements Journal {
   }
 
   @Override
-  public void fault(TcpSocket socket, String pinnedRule) {
+  public void fault(TcpSocket socket, String pinnedRule, boolean added) {
     long stack = stacks.numberOfCurrent();
     synchronized (recorder) {
       long id = subjectOf(socket).id;
-      recorder.emit(recorder.note(RecordType.FAULT, id).add(stack).setText(pinnedRule));
+      recorder.emit(
+          recorder.note(RecordType.FAULT, id).add(stack).add(added ? 1 : 0).setText(pinnedRule));
     }
   }
 
@@ -137,15 +175,19 @@ public final class Tracer implements Journal {
   }
 
   SocketSubject subjectOf(TcpSocket socket) {
-    if (socket.traceState instanceof SocketSubject known) {
+    if (stateOf(socket) instanceof SocketSubject known) {
       return known;
     }
     synchronized (recorder) {
-      if (socket.traceState instanceof SocketSubject known) {
+      if (stateOf(socket) instanceof SocketSubject known) {
         return known;
       }
       SocketSubject subject = new SocketSubject(++lastSubject);
-      socket.traceState = subject;
+      if (passingStates == null) {
+        socket.traceState = subject;
+      } else {
+        passingStates.put(socket, subject);
+      }
       if (socket.isEstablished()) {
         connected(socket, Values.ROLE_FOUND, 0);
       }
@@ -155,15 +197,33 @@ public final class Tracer implements Journal {
 
   /** The selector's one call, which it reuses. */
   Call callOf(Selection selection) {
-    if (selection.traceState instanceof Call known) {
+    if (stateOf(selection) instanceof Call known) {
       return known;
     }
     synchronized (recorder) {
-      if (selection.traceState == null) {
-        selection.traceState = new Call(new Subject(++lastSubject));
+      if (stateOf(selection) instanceof Call known) {
+        return known;
       }
-      return (Call) selection.traceState;
+      Call call = new Call(new Subject(++lastSubject));
+      if (passingStates == null) {
+        selection.traceState = call;
+      } else {
+        passingStates.put(selection, call);
+      }
+      return call;
     }
+  }
+
+  boolean knows(Selection selection) {
+    return stateOf(selection) != null;
+  }
+
+  private @Nullable Object stateOf(TcpSocket socket) {
+    return passingStates == null ? socket.traceState : passingStates.get(socket);
+  }
+
+  private @Nullable Object stateOf(Selection selection) {
+    return passingStates == null ? selection.traceState : passingStates.get(selection);
   }
 
   /** Returns the stack's number. A non-blocking connect completes somewhere less telling. */

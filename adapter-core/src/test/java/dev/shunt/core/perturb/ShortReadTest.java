@@ -2,7 +2,6 @@ package dev.shunt.core.perturb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeHost;
 import dev.shunt.core.fake.FakeKernel;
@@ -16,7 +15,7 @@ class ShortReadTest {
   private final FakeMemory memory = new FakeMemory();
   private final FakeKernel kernel = new FakeKernel(memory, SENT);
   private final FakeHost host = new FakeHost("faults=short-read:at=4", memory, kernel);
-  private final SocketCalls calls = new FaultLayer(kernel, host);
+  private final FaultLayer calls = new FaultLayer(kernel, host);
   private final TcpSocket reader = host.socket(2, 1);
 
   @Test
@@ -37,6 +36,7 @@ class ShortReadTest {
   }
 
   private void readShort() throws IOException {
+    calls.arm(new FaultPlan(host, host.options().faults, 0, FaultPlan.Source.LAUNCH, null));
     TcpSocket writer = host.socket(1, 2);
     kernel.join(writer, reader);
     calls.established(reader);

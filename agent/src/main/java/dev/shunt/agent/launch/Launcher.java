@@ -4,6 +4,9 @@ import java.io.File;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.security.ProtectionDomain;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Launcher {
   private static final double JAVA_17_CLASS_FILES = 61;
+
+  private static final int EXIT_REFUSED = 2;
 
   private static @Nullable Object agent;
   private static boolean warnedOfOldJdk;
@@ -44,6 +49,11 @@ public final class Launcher {
     call("attach", entry, agentClass, argument, instrumentation);
   }
 
+  /** The subclass of {@code Agent} that serves this JVM, if one has been loaded. */
+  public static synchronized @Nullable Object agent() {
+    return agent;
+  }
+
   private static synchronized void call(
       String method,
       Class<?> entry,
@@ -51,12 +61,10 @@ public final class Launcher {
       @Nullable String argument,
       Instrumentation instrumentation) {
     if (Double.parseDouble(System.getProperty("java.class.version")) < JAVA_17_CLASS_FILES) {
-      if (!warnedOfOldJdk) {
-        warnedOfOldJdk = true;
-        System.err.println(
-            "shunt WARN Shunt needs JDK 17 or later, and this is "
-                + (System.getProperty("java.version") + "; staying on TCP"));
-      }
+      String cause =
+          "Shunt needs JDK 17 or later, and this is " + System.getProperty("java.version");
+      giveUp(cause, !warnedOfOldJdk, method, argument);
+      warnedOfOldJdk = true;
       return;
     }
     try {
@@ -72,7 +80,32 @@ public final class Launcher {
     } catch (Exception | LinkageError failure) {
       // Throwing from premain would abort the JVM.
       Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;
-      System.err.println("shunt WARN cannot start: " + cause + "; staying on TCP");
+      giveUp("cannot start: " + cause, true, method, argument);
     }
+  }
+
+  private static void giveUp(
+      String cause, boolean warns, String method, @Nullable String argument) {
+    if (method.equals("launch") && option("strict", argument).matches("(?i)true|yes|on|1")) {
+      System.err.println("shunt: strict=true, but " + cause);
+      Runtime.getRuntime().halt(EXIT_REFUSED);
+    }
+    boolean hasFaults = !option("faults", argument).matches("|off|none");
+    if (warns || hasFaults) {
+      System.err.println(
+          "shunt WARN "
+              + cause
+              + (hasFaults ? ", so no fault is injected" : "")
+              + "; staying on TCP");
+    }
+  }
+
+  /** The value, or nothing. The real parser cannot be loaded where this is needed. */
+  private static String option(String key, @Nullable String argument) {
+    Matcher given =
+        Pattern.compile("(?:^|,)\\s*" + key + "\\s*=([^,]*)")
+            .matcher(argument == null ? "" : argument);
+    String variable = System.getenv().getOrDefault("SHUNT_" + key.toUpperCase(Locale.ROOT), "");
+    return (given.find() ? given.group(1) : System.getProperty("shunt." + key, variable)).trim();
   }
 }

@@ -1,11 +1,11 @@
 package dev.shunt.cli.diff;
 
+import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.cli.io.Filter;
-import dev.shunt.cli.io.Trouble;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedProcess;
-import dev.shunt.cli.model.TracedSocket;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

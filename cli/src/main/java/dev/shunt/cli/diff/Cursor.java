@@ -1,6 +1,6 @@
 package dev.shunt.cli.diff;
 
-import dev.shunt.cli.io.Trouble;
+import dev.shunt.analysis.Trouble;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,10 +1,10 @@
 package dev.shunt.cli.diff;
 
+import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Filter;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.io.Trouble;
-import dev.shunt.cli.model.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.shunt.cli.diff;
 
 import com.google.gson.stream.JsonWriter;
-import dev.shunt.cli.model.TracedProcess;
+import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.core.format.TraceRecord;
 import java.io.IOException;
 import java.util.HexFormat;

@@ -1,9 +1,9 @@
 package dev.shunt.cli.diff;
 
+import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Terminal.Style;
-import dev.shunt.cli.model.TracedProcess;
 import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;

@@ -1,7 +1,7 @@
 package dev.shunt.cli.diff;
 
-import dev.shunt.cli.model.TracedProcess;
-import dev.shunt.cli.model.TracedSocket;
+import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;

@@ -1,6 +1,6 @@
 package dev.shunt.cli.diff;
 
-import dev.shunt.cli.model.TracedProcess;
+import dev.shunt.analysis.model.TracedProcess;
 import org.jspecify.annotations.Nullable;
 
 /**

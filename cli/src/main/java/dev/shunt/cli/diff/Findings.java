@@ -1,7 +1,7 @@
 package dev.shunt.cli.diff;
 
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedSocket;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedSocket;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.shunt.cli.diff;
 
-import dev.shunt.cli.model.TracedSocket;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
 import java.util.zip.CRC32C;

@@ -1,6 +1,6 @@
 package dev.shunt.cli.diff;
 
-import dev.shunt.cli.model.TracedConnection;
+import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.core.format.RecordType;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.shunt.cli.diff;
 
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedSocket;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.format.TraceRecord;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

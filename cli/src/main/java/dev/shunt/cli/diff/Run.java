@@ -1,11 +1,11 @@
 package dev.shunt.cli.diff;
 
-import dev.shunt.cli.model.Events;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedProcess;
-import dev.shunt.cli.model.TracedSocket;
+import dev.shunt.analysis.model.Events;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.shunt.cli.diff;
 
-import dev.shunt.cli.io.Trouble;
+import dev.shunt.analysis.Trouble;
 import dev.shunt.core.Text;
 import java.io.Closeable;
 import java.io.IOException;

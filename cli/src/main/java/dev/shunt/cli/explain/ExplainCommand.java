@@ -1,12 +1,14 @@
 package dev.shunt.cli.explain;
 
 import com.google.gson.stream.JsonWriter;
+import dev.shunt.analysis.Plural;
+import dev.shunt.analysis.explain.Explanation;
+import dev.shunt.analysis.explain.Finding;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.cli.io.Exit;
-import dev.shunt.cli.io.Plural;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Terminal.Style;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedConnection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumMap;

@@ -1,4 +1,4 @@
-/** Why a run hung or broke. {@link dev.shunt.cli.explain.Explanation} is the way in. */
+/** The command that prints why a run hung or broke. */
 @NullMarked
 package dev.shunt.cli.explain;
 

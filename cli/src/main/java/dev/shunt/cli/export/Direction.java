@@ -1,6 +1,6 @@
 package dev.shunt.cli.export;
 
-import dev.shunt.cli.model.TracedSocket;
+import dev.shunt.analysis.model.TracedSocket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;

@@ -1,9 +1,9 @@
 package dev.shunt.cli.export;
 
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

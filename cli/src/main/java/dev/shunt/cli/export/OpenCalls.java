@@ -1,6 +1,6 @@
 package dev.shunt.cli.export;
 
-import dev.shunt.cli.model.TracedProcess;
+import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.core.format.TraceRecord;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,10 +1,10 @@
 package dev.shunt.cli.export;
 
-import dev.shunt.cli.model.Events;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedSocket;
+import dev.shunt.analysis.model.Events;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.Text;
 import dev.shunt.core.format.RecordType;

@@ -3,12 +3,12 @@ package dev.shunt.cli.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonWriter;
-import dev.shunt.cli.model.Events;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedProcess;
-import dev.shunt.cli.model.TracedSocket;
+import dev.shunt.analysis.model.Events;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.Text;
 import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.TraceRecord;

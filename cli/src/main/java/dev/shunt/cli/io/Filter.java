@@ -1,8 +1,9 @@
 package dev.shunt.cli.io;
 
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedProcess;
+import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.options.ProcessName;
 import java.util.ArrayList;

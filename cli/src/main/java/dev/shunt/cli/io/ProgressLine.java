@@ -1,6 +1,6 @@
 package dev.shunt.cli.io;
 
-import dev.shunt.cli.model.Progress;
+import dev.shunt.analysis.model.Progress;
 import java.io.PrintWriter;
 
 /** One line of a terminal that shows a percentage, and is erased at the end. */

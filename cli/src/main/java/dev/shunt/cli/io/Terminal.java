@@ -3,8 +3,8 @@ package dev.shunt.cli.io;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonWriter;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,6 +1,7 @@
 package dev.shunt.cli.launch;
 
-import dev.shunt.cli.io.Trouble;
+import dev.shunt.analysis.Trouble;
+import dev.shunt.core.options.HomePath;
 import dev.shunt.core.options.Options;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -25,6 +26,11 @@ public final class AgentSettings {
     this.options = new Options(argument(), new Properties(), variables);
     makeAbsolute("trace", options.traceDir);
     makeAbsolute("log-file", options.logFile);
+    String faults = values.getOrDefault("faults", "").strip();
+    if (faults.startsWith("@")) {
+      makeAbsolute("faults", HomePath.expand(faults.substring(1), variables));
+      values.put("faults", "@" + values.get("faults"));
+    }
     makeAbsolute("shm-dir", options.shmDir.startsWith("/") ? null : options.shmDir);
   }
 

@@ -1,9 +1,13 @@
 package dev.shunt.cli.launch;
 
+import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.io.Trouble;
+import dev.shunt.core.options.FaultRule;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,9 +22,23 @@ import picocli.CommandLine.Parameters;
 /** {@code shunt attach}. */
 @Command(
     name = "attach",
-    description = "Starts tracing a running JVM. Its connections keep their paths.",
+    description =
+        "Starts tracing a running JVM, and injects any faults. Its connections keep their paths.",
     footer = {"", "Example: shunt attach 4711 --set trace=stuck"})
 public final class AttachCommand implements Callable<Integer> {
+  private static final List<String> LAUNCH_ONLY =
+      List.of(
+          "nio",
+          "redirect",
+          "split",
+          "connect-retries",
+          "pair",
+          "spin",
+          "backoff",
+          "ring",
+          "memory",
+          "shm-dir");
+
   @Parameters(paramLabel = "PID", description = "A JVM of this user.")
   private long pid;
 
@@ -39,8 +57,18 @@ public final class AttachCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     AgentSettings settings = AgentSettings.parse(pairs, System.getenv());
-    if (settings.traceDir() == null && !Objects.equals(settings.options().print, true)) {
+    boolean injects =
+        settings.values().containsKey("faults") && !settings.options().faults.isEmpty();
+
+    // Only a trace can show that the faults have arrived.
+    if (settings.traceDir() == null
+        && (injects || !Objects.equals(settings.options().print, true))) {
       settings = settings.with("trace", "trace-" + pid);
+    }
+    for (String key : settings.values().keySet()) {
+      if (LAUNCH_ONLY.contains(key)) {
+        terminal.warn(key + "= has no effect on a JVM that is running");
+      }
     }
     TargetJvm target = new TargetJvm(pid);
     Path earlier = target.traceFile();
@@ -53,9 +81,34 @@ public final class AttachCommand implements Callable<Integer> {
     if (traceDir == null) {
       terminal.line("JVM " + pid + " now prints its calls on its own standard error");
     } else {
-      terminal.line(Escape.text("recording to " + newFile(target, traceDir, before)));
+      Path file = newFile(target, traceDir, before);
+      terminal.line(Escape.text("recording to " + file));
+      if (injects) {
+        confirmFaults(file, settings.options().faults);
+      }
     }
     return Exit.FINE;
+  }
+
+  private void confirmFaults(Path file, List<FaultRule> rules) throws IOException {
+    TracedProcess process = Trace.open(file, Progress.SILENT).processes().get(0);
+    if (process.property("faults").isEmpty()) {
+      throw new Trouble(
+          "JVM " + pid + " runs an older Shunt, which takes faults only as it starts");
+    }
+    for (FaultRule rule : rules) {
+      if (!rule.appliesInProcess(process.name())) {
+        throw new Trouble(
+            "the fault '"
+                + rule.text
+                + "' cannot fire: JVM "
+                + pid
+                + " is called '"
+                + process.name()
+                + "'");
+      }
+    }
+    terminal.line("injecting faults until JVM " + pid + " exits");
   }
 
   /** The dummy serves for both: where an adapter runs, that one gains tracing. */
@@ -81,7 +134,7 @@ public final class AttachCommand implements Callable<Integer> {
 
   /** The agent reports trouble only in the target, so the file is the proof that it works. */
   private Path newFile(TargetJvm target, Path traceDir, List<Path> before) throws IOException {
-    List<Path> added = new ArrayList<>(TraceFolder.files(traceDir));
+    List<Path> added = new ArrayList<>(Trace.filesIn(traceDir));
     added.removeAll(before);
     if (added.isEmpty()) {
       throw new Trouble(

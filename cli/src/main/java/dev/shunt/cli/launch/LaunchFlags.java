@@ -1,6 +1,6 @@
 package dev.shunt.cli.launch;
 
-import dev.shunt.cli.io.Trouble;
+import dev.shunt.analysis.Trouble;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,8 +1,9 @@
 package dev.shunt.cli.launch;
 
+import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.io.Trouble;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ public final class RunCommand implements Callable<Integer> {
     }
     int status = start(builder.inheritIO()).waitFor();
     Path traceDir = settings.traceDir();
-    if (traceDir != null && TraceFolder.files(traceDir).isEmpty()) {
+    if (traceDir != null && Trace.filesIn(traceDir).isEmpty()) {
       terminal.warn("no JVM has recorded a trace in " + traceDir);
     }
     return status;

@@ -1,6 +1,6 @@
 package dev.shunt.cli.launch;
 
-import dev.shunt.cli.io.Trouble;
+import dev.shunt.analysis.Trouble;
 import dev.shunt.core.OpenFiles;
 import dev.shunt.core.Proc;
 import dev.shunt.core.format.Layout;

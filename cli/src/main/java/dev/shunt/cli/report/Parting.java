@@ -1,14 +1,14 @@
 package dev.shunt.cli.report;
 
+import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.cli.diff.Comparison;
 import dev.shunt.cli.diff.Difference;
 import dev.shunt.cli.diff.Place;
 import dev.shunt.cli.diff.Rules;
 import dev.shunt.cli.io.Escape;
-import dev.shunt.cli.io.Trouble;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedProcess;
 import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.TraceRecord;
 import java.io.IOException;

@@ -1,13 +1,13 @@
 package dev.shunt.cli.report;
 
+import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.diff.DiffCommand;
 import dev.shunt.cli.diff.Rules;
 import dev.shunt.cli.export.OutputFile;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Filter;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.io.Trouble;
-import dev.shunt.cli.model.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.shunt.cli.report;
 
-import dev.shunt.cli.explain.Explanation;
-import dev.shunt.cli.explain.Finding;
+import dev.shunt.analysis.explain.Explanation;
+import dev.shunt.analysis.explain.Finding;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedConnection;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

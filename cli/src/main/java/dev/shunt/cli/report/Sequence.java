@@ -1,10 +1,10 @@
 package dev.shunt.cli.report;
 
+import dev.shunt.analysis.model.Events;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.cli.export.OpenCalls;
-import dev.shunt.cli.model.Events;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedSocket;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;

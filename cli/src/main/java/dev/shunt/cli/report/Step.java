@@ -1,9 +1,9 @@
 package dev.shunt.cli.report;
 
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.cli.io.Escape;
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedProcess;
-import dev.shunt.cli.model.TracedSocket;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.RecordType;

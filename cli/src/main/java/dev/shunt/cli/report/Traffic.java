@@ -1,9 +1,9 @@
 package dev.shunt.cli.report;
 
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.cli.io.Escape;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedSocket;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

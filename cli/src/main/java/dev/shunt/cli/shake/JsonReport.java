@@ -1,7 +1,12 @@
 package dev.shunt.cli.shake;
 
 import com.google.gson.stream.JsonWriter;
-import dev.shunt.cli.explain.Finding;
+import dev.shunt.analysis.explain.Finding;
+import dev.shunt.analysis.search.Fault;
+import dev.shunt.analysis.search.Outcome;
+import dev.shunt.analysis.search.Report;
+import dev.shunt.analysis.search.Schedule;
+import dev.shunt.analysis.search.Verdict;
 import java.io.IOException;
 import java.util.List;
 
@@ -15,7 +20,8 @@ final class JsonReport {
     this.out = out;
   }
 
-  void write(Verdict verdict, String replay) throws IOException {
+  /** Each bug has its replay line. */
+  void write(Verdict verdict, List<String> replays) throws IOException {
     out.beginObject().name("runs").beginArray();
     for (Verdict.Run run : verdict.runs()) {
       out.beginObject().name("title").value(run.schedule().title());
@@ -23,13 +29,27 @@ final class JsonReport {
       out.name("millis").value(run.millis()).name("injected").value(run.faults()).endObject();
     }
     out.endArray().name("failure");
-    Verdict.Bug bug = verdict.bug();
-    if (bug == null) {
+    if (verdict.bugs().isEmpty()) {
       out.nullValue();
     } else {
-      write(bug, replay);
+      write(verdict.bugs().get(0), replays.get(0));
     }
-    out.endObject();
+    out.name("failures").beginArray();
+    for (int i = 0; i < replays.size(); i++) {
+      write(verdict.bugs().get(i), replays.get(i));
+    }
+    out.endArray().name("findings").beginArray();
+    for (Verdict.Remark remark : verdict.remarks()) {
+      out.beginObject().name("run").value(remark.run());
+      write(remark.finding());
+      out.endObject();
+    }
+    out.endArray().endObject();
+  }
+
+  private void write(Finding finding) throws IOException {
+    out.name("kind").value(finding.kind().label()).name("sentence").value(finding.sentence());
+    write("evidence", finding.evidence());
   }
 
   private void write(Verdict.Bug bug, String replay) throws IOException {
@@ -39,6 +59,7 @@ final class JsonReport {
     out.name("injected").value(failure.survey().fired());
     out.name("pinned").value(bug.shrunk().pinned()).name("minimal").value(bug.shrunk().minimal());
     out.name("shrinkRuns").value(bug.shrunk().runs());
+    out.name("place").value(bug.place()).name("untimedRead").value(failure.inUntimedRead());
     out.name("faults").beginArray();
     for (Fault fault : Report.last(MAX_FAULTS, failure.faults())) {
       out.beginObject().name("kind").value(fault.kind()).name("rule").value(fault.rule());
@@ -49,9 +70,8 @@ final class JsonReport {
     }
     out.endArray().name("findings").beginArray();
     for (Finding finding : failure.explanation().findings()) {
-      out.beginObject().name("kind").value(finding.kind().label());
-      out.name("sentence").value(finding.sentence());
-      write("evidence", finding.evidence());
+      out.beginObject();
+      write(finding);
       out.endObject();
     }
     out.endArray();

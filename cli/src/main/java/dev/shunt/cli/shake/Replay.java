@@ -2,6 +2,8 @@ package dev.shunt.cli.shake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.shunt.analysis.search.Schedule;
+import dev.shunt.analysis.search.Shrinker;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** The shell line that runs the command under one schedule. */
 final class Replay {
-  private static final int MAX_INLINE_RULES = 20;
+
   private static final Pattern PLAIN = Pattern.compile("[\\w@%+:,./-][\\w@%+=:,./-]*");
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
 
@@ -28,7 +30,7 @@ final class Replay {
     Schedule schedule = shrunk.failure().schedule();
     List<String> words = new ArrayList<>(List.of(java(), "-jar", jar(), "run"));
     words.addAll(flags);
-    words.addAll(List.of("--set", "faults=" + faults(schedule.rules())));
+    words.addAll(List.of("--set", "faults=" + schedule.toPaste()));
     if (!shrunk.pinned()) {
       words.addAll(List.of("--set", "seed=" + schedule.seed()));
     }
@@ -50,13 +52,6 @@ final class Replay {
       quoted.append(plain ? Character.toString(next) : String.format("\\%03o", next & 0xFF));
     }
     return quoted.append('\'').toString();
-  }
-
-  /** Many rules go into a file, which stays. */
-  private static String faults(List<String> rules) throws IOException {
-    return rules.size() <= MAX_INLINE_RULES
-        ? String.join("+", rules)
-        : "@" + Files.write(Files.createTempFile("shunt-faults-", ".txt"), rules).toAbsolutePath();
   }
 
   private static String java() throws IOException {

@@ -1,8 +1,11 @@
 package dev.shunt.cli.shake;
 
+import dev.shunt.analysis.Plural;
+import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.search.Search;
+import dev.shunt.analysis.search.Verdict;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.io.Trouble;
 import dev.shunt.cli.launch.AgentSettings;
 import dev.shunt.cli.launch.LaunchFlags;
 import dev.shunt.core.options.Setting;
@@ -29,8 +32,11 @@ import picocli.CommandLine.Parameters;
             + " finds one.",
     footer = {"", "Example: shunt shake -- mvn test"})
 public final class ShakeCommand implements Callable<Integer> {
-  @Option(names = "--runs", paramLabel = "N", description = "Runs under faults. Default: 20.")
-  private int runs = 20;
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Runs under faults. Default: 20, or up to 200 with --hard.")
+  private @Nullable Integer runs;
 
   @Option(names = "--seed", paramLabel = "N", description = "The first run's seed. Default: 1.")
   private long seed = 1;
@@ -47,7 +53,24 @@ public final class ShakeCommand implements Callable<Integer> {
       names = "--shrink-runs",
       paramLabel = "N",
       description = "The most reruns for shrinking. Default: 60.")
-  private int shrinkRuns = 60;
+  private int shrinkRuns = Search.SHRINK_RUNS;
+
+  @Option(
+      names = "--keep-going",
+      description = "Go on after a failure, and list each distinct one.")
+  private boolean keepsGoing;
+
+  @Option(
+      names = "--skip",
+      paramLabel = "PLACE",
+      description =
+          "Inject nothing at this class, method or File.java:LINE; or no fault of this kind.")
+  private List<String> skips = new ArrayList<>();
+
+  @Option(
+      names = "--hard",
+      description = "Stall, reset and end connections instead. Only a hang is a failure.")
+  private boolean hard;
 
   @Option(names = "--json", description = "Print the result as JSON.")
   private boolean json;
@@ -68,12 +91,16 @@ public final class ShakeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Search.Limits limits = limits();
+
     AgentSettings settings = flags.settings();
     Map<String, String> given = settings.values();
     if (given.containsKey("seed")) {
       throw new Trouble("each run has its own seed: give the first with --seed");
     }
+    if (given.containsKey("strict") && settings.options().strict) {
+      throw new Trouble("shake needs no strict=true: it fails by itself if nothing is injected");
+    }
+    Search.Request request = request(settings);
     Path keptTrace = settings.traceDir();
     if (keptTrace != null) {
       // Refuses an unusable directory now, rather than after the search.
@@ -81,33 +108,31 @@ public final class ShakeCommand implements Callable<Integer> {
     } else if (!given.containsKey("payload")) {
       settings = settings.with("payload", "0");
     }
-    List<String> chosenRules =
-        settings.options().faults.stream().map(rule -> rule.text).distinct().toList();
-    boolean sparesBuildTools = !given.containsKey("processes");
     try (Workspace workspace = new Workspace()) {
-      Runner runner =
-          new Runner(
-              workspace, flags, command, name -> sparesBuildTools && Names.isBuildTool(name));
-      Verdict verdict = new Search(terminal, runner, settings, limits).run(chosenRules);
-      if (verdict.bug() != null && keptTrace != null) {
+      CommandRunner runner = new CommandRunner(terminal, workspace, flags, settings, command);
+      Verdict verdict = new Search(runner, request).run();
+      if (!verdict.bugs().isEmpty() && keptTrace != null) {
         runner.keepFailure(keptTrace);
         terminal.tell("the failure's trace is in " + keptTrace);
+      }
+      if (verdict.untried() > 0) {
+        terminal.warn(Plural.count(verdict.untried(), "hard fault") + " did not fit into --runs");
       }
       return report(verdict, given);
     }
   }
 
   private int report(Verdict verdict, Map<String, String> given) throws IOException {
-    Verdict.Bug bug = verdict.bug();
-    String replay = bug == null ? "" : Replay.line(replayFlags(given), bug.shrunk(), command);
-    if (json) {
-      terminal.json(out -> new JsonReport(out).write(verdict, replay));
-    } else if (bug == null) {
-      new Report(terminal).printSurvival(verdict);
-    } else {
-      new Report(terminal).print(bug, replay);
+    List<String> replays = new ArrayList<>();
+    for (Verdict.Bug bug : verdict.bugs()) {
+      replays.add(Replay.line(replayFlags(given), bug.shrunk(), command));
     }
-    return bug == null ? Exit.FINE : Exit.FINDING;
+    if (json) {
+      terminal.json(out -> new JsonReport(out).write(verdict, replays));
+    } else {
+      new TextReport(terminal).print(verdict, replays);
+    }
+    return replays.isEmpty() ? Exit.FINE : Exit.FINDING;
   }
 
   private List<String> replayFlags(Map<String, String> given) {
@@ -127,16 +152,16 @@ public final class ShakeCommand implements Callable<Integer> {
     return words;
   }
 
-  private Search.Limits limits() {
-    new Setting("--runs", Integer.toString(runs)).integer(1, Integer.MAX_VALUE);
+  private Search.Request request(AgentSettings settings) {
+    int allowed = runs != null ? runs : hard ? Search.HARD_RUNS : Search.LEGAL_RUNS;
+    new Setting("--runs", Integer.toString(allowed)).integer(1, Integer.MAX_VALUE);
     new Setting("--shrink-runs", Integer.toString(shrinkRuns)).integer(0, Integer.MAX_VALUE);
-    if (timeout == null) {
-      return new Search.Limits(runs, shrinkRuns, seed, null);
+    List<String> rules =
+        settings.options().faults.stream().map(rule -> rule.text).distinct().toList();
+    if (hard && settings.values().containsKey("faults")) {
+      throw new Trouble("--hard chooses its own faults: leave out --set faults=");
     }
-    Setting limit = new Setting("--timeout", timeout);
-    if (limit.nanos() == 0) {
-      throw limit.invalid("expected more than 0");
-    }
-    return new Search.Limits(runs, shrinkRuns, seed, Duration.ofNanos(limit.nanos()));
+    Duration limit = timeout == null ? null : Search.timeout(new Setting("--timeout", timeout));
+    return new Search.Request(allowed, shrinkRuns, seed, limit, rules, skips, keepsGoing, hard);
   }
 }

@@ -1,6 +1,6 @@
 package dev.shunt.cli.shake;
 
-import dev.shunt.cli.io.Trouble;
+import dev.shunt.analysis.Trouble;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

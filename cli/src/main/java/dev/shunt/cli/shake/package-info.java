@@ -1,4 +1,4 @@
-/** Reruns a command under legal faults, and shrinks its first failure. */
+/** Runs a command for the search, and prints what that finds. */
 @NullMarked
 package dev.shunt.cli.shake;
 

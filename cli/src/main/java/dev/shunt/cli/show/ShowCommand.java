@@ -1,14 +1,14 @@
 package dev.shunt.cli.show;
 
 import com.google.gson.stream.JsonWriter;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Filter;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedProcess;
-import dev.shunt.cli.model.TracedSocket;
 import dev.shunt.core.options.Setting;
 import java.io.IOException;
 import java.nio.file.Path;

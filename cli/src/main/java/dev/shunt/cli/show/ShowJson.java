@@ -1,10 +1,10 @@
 package dev.shunt.cli.show;
 
 import com.google.gson.stream.JsonWriter;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.cli.io.Escape;
-import dev.shunt.cli.model.TracedConnection;
-import dev.shunt.cli.model.TracedProcess;
-import dev.shunt.cli.model.TracedSocket;
 import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;

@@ -1,9 +1,9 @@
 package dev.shunt.cli.stat;
 
 import com.google.gson.stream.JsonWriter;
+import dev.shunt.analysis.Trouble;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
-import dev.shunt.cli.io.Trouble;
 import dev.shunt.core.options.HomePath;
 import dev.shunt.core.shm.status.AgentStatus;
 import dev.shunt.core.shm.status.StatusReader;

@@ -2,6 +2,7 @@ package dev.shunt.cli.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shunt.analysis.explain.Finding;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.RecordType;
@@ -20,6 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Most tests show a rule from both sides: what it lets pass, and the step that makes a finding. */
 class ExplanationTest {
+  private static final long SECOND = 1_000_000_000;
+
   @TempDir Path folder;
 
   private final Play play = new Play("client");
@@ -97,7 +100,7 @@ class ExplanationTest {
     client.write(100, 100);
     assertThat(sentences()).isEmpty();
 
-    play.clock += 2 * Moment.PATIENCE;
+    play.clock += 2 * SECOND;
     server.thread = 2;
     server.add(RecordType.AVAILABLE, Phase.RETURN);
     assertThat(sentences()).singleElement().asString().contains("Shunt's own fault");
@@ -149,7 +152,7 @@ class ExplanationTest {
     TraceRecord loop = server.add(RecordType.SELECT, Phase.REPEAT, -1, 1, SocketCalls.POLL_OUT);
     loop.subject = Play.SELECTOR;
     loop.repeats = 5000;
-    loop.lastRepeatTime = loop.time + Moment.PATIENCE;
+    loop.lastRepeatTime = loop.time + SECOND;
     assertThat(sentences()).singleElement().asString().contains("spins");
 
     play.roundTrips(100);

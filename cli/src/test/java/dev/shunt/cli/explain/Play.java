@@ -1,8 +1,10 @@
 package dev.shunt.cli.explain;
 
+import dev.shunt.analysis.explain.Explanation;
+import dev.shunt.analysis.explain.Finding;
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.MappedMemory;
-import dev.shunt.cli.model.Progress;
-import dev.shunt.cli.model.Trace;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;

@@ -1,0 +1,105 @@
+package dev.shunt.core.perturb;
+
+import dev.shunt.core.SocketCalls;
+import dev.shunt.core.TcpSocket;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket's own stack of layers: a {@link FaultyConnection} for each plan that applies to it. A
+ * thread that arms or lifts a plan holds none of the JDK's locks, so this monitor keeps the socket
+ * from being closed under it.
+ */
+final class Enrolment {
+  private final FaultLayer layer;
+  private final TcpSocket socket;
+  private final boolean isBuildTools;
+
+  private volatile @Nullable FaultyConnection top;
+
+  /** The serial of the newest plan that has been looked at. */
+  private volatile long seen;
+
+  private volatile boolean closing;
+
+  Enrolment(FaultLayer layer, TcpSocket socket, boolean isBuildTools) {
+    this.layer = layer;
+    this.socket = socket;
+    this.isBuildTools = isBuildTools;
+  }
+
+  @Nullable FaultyConnection top() {
+    return top;
+  }
+
+  boolean isClosing() {
+    return closing;
+  }
+
+  /**
+   * Takes in the plans that were armed since the last call, and drops those that are lifted.
+   *
+   * @param isNew whether the connection is only now being made
+   */
+  void catchUp(List<FaultPlan> plans, boolean isNew) {
+    FaultyConnection last = top;
+    if ((last != null && last.isSpent())
+        || (!plans.isEmpty() && plans.get(plans.size() - 1).serial > seen)) {
+      restack(plans, isNew);
+    }
+  }
+
+  /** An idle connection makes no call at which it could meet its end. */
+  synchronized void endIfDue(List<FaultPlan> plans) throws IOException {
+    catchUp(plans, false);
+    FaultyConnection newest = top;
+    if (newest != null && !closing) {
+      newest.endIfDue();
+    }
+  }
+
+  synchronized void lift(FaultPlan plan) {
+    for (FaultyConnection faulty = top; faulty != null && !closing; faulty = faulty.beneath) {
+      if (faulty.plan == plan) {
+        faulty.lift();
+      }
+    }
+  }
+
+  /** Resets the connection if it was made or used under the plan. */
+  synchronized void abortIfUsedUnder(FaultPlan plan, SocketCalls below) throws IOException {
+    if (seen >= plan.serial && !isBuildTools && !closing && socket.isEstablished()) {
+      below.abort(socket);
+    }
+  }
+
+  synchronized void closing() {
+    closing = true;
+    for (FaultyConnection faulty = top; faulty != null; faulty = faulty.beneath) {
+      faulty.abandon();
+    }
+  }
+
+  private synchronized void restack(List<FaultPlan> plans, boolean isNew) {
+    FaultyConnection stack = top;
+    for (; stack != null && stack.isSpent() && !closing; stack = stack.beneath) {
+      stack.lift();
+    }
+    for (FaultPlan plan : plans) {
+      if (plan.serial <= seen || plan.isLifted()) {
+        continue;
+      }
+      if (!isBuildTools) {
+        Dice dice = plan.diceFor(socket, isNew);
+        stack = dice.isEmpty() ? stack : layer.connectionOn(stack, socket, dice);
+      } else if (isNew) {
+        // Users keep labels, and these have always counted every connection.
+        plan.takeLabel(socket, true);
+      }
+    }
+    // Whoever sees the serial sees the stack.
+    top = stack;
+    seen = plans.isEmpty() ? seen : Math.max(seen, plans.get(plans.size() - 1).serial);
+  }
+}

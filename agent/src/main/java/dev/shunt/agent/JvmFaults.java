@@ -1,0 +1,63 @@
+package dev.shunt.agent;
+
+import dev.shunt.core.Log;
+import dev.shunt.core.options.FaultRule;
+import dev.shunt.core.options.Options;
+import dev.shunt.core.perturb.FaultLayer;
+import dev.shunt.core.perturb.FaultPlan;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The JVM's fault layer, and the plans that agents' options have given it for good. */
+final class JvmFaults {
+  final FaultLayer layer;
+
+  private final JvmHost host;
+  private final List<FaultPlan> plans = new ArrayList<>();
+  private final List<FaultPlan> strictPlans = new ArrayList<>();
+
+  /** Two agents see the same properties and variables, which must not strike twice. */
+  private final Set<List<String>> armedRules = new HashSet<>();
+
+  /** Puts the layer on top. */
+  JvmFaults(JvmHost host) {
+    this.host = host;
+    this.layer = new FaultLayer(host.layers.top(), host);
+    host.layers.stack(layer, true);
+  }
+
+  synchronized void arm(Options options) {
+    List<String> texts = new ArrayList<>();
+    for (FaultRule rule : options.faults) {
+      texts.add(rule.text);
+    }
+    if (armedRules.add(texts)) {
+      FaultPlan.Source source =
+          options == host.options() ? FaultPlan.Source.LAUNCH : FaultPlan.Source.LATER_AGENT;
+      FaultPlan plan = new FaultPlan(host, options.faults, options.seed, source, null);
+      plans.add(plan);
+      if (options.strict) {
+        strictPlans.add(plan);
+      }
+      layer.arm(plan);
+    }
+  }
+
+  /** Tells of each rule that never fired. Returns false if {@code strict} forbids that. */
+  synchronized boolean reportUnfired() {
+    boolean passes = true;
+    for (FaultPlan plan : plans) {
+      for (String complaint : plan.complaints()) {
+        if (strictPlans.contains(plan)) {
+          passes = false;
+          Agent.complain("strict=true, but " + complaint);
+        } else {
+          host.log().log(Log.Level.WARN, complaint);
+        }
+      }
+    }
+    return passes;
+  }
+}

@@ -1,0 +1,280 @@
+package dev.shunt.analysis.explain;
+
+import dev.shunt.analysis.explain.Wait.For;
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedProcess.Ending;
+import dev.shunt.analysis.model.TracedSocket;
+import dev.shunt.analysis.model.TracedSocket.Role;
+import dev.shunt.core.SocketCalls;
+import dev.shunt.core.format.RecordText;
+import dev.shunt.core.format.TraceRecord;
+import dev.shunt.core.format.TraceRecord.Phase;
+import dev.shunt.core.format.Values;
+import org.jspecify.annotations.Nullable;
+
+/** What is remembered of one socket, as of the last record seen. */
+final class End {
+  /** The gate as a thread last went to sleep for input. */
+  record Gate(long time, String state, long tail, long head, long tcpDue) {}
+
+  private static final int TLS_HANDSHAKE = 0x16;
+  private static final int TLS_MAJOR_VERSION = 3;
+
+  final TracedSocket socket;
+
+  /** Null if the other end is not in the trace. */
+  @Nullable End other;
+
+  long sent;
+  long received;
+  long sentOnRing;
+  long receivedOnRing;
+  long readsWithBytes;
+
+  /** The thread that connected or accepted it; for a listener, the last to listen or accept. */
+  @Nullable Actor opener;
+
+  @Nullable Call lastRead;
+  @Nullable Call lastReceipt;
+  @Nullable Call lastSend;
+
+  /** The first write with a byte that the other end never reads. */
+  @Nullable Call firstUnreadSend;
+
+  @Nullable Call listen;
+  @Nullable Call connect;
+  @Nullable Call connectFailure;
+  @Nullable Call reset;
+  @Nullable Call close;
+  @Nullable Gate gate;
+  @Nullable Wait asynchronousInput;
+  @Nullable Wait asynchronousOutput;
+
+  boolean blocks = true;
+  boolean outputShut;
+  boolean inputShut;
+  boolean lingersZero;
+  boolean speaksTls;
+  boolean waitExpired;
+
+  /** One thread has written while another waited to read, so a waiting reader silences nobody. */
+  boolean hasOwnReader;
+
+  final Turns turns = new Turns();
+
+  private @Nullable Actor blockedReader;
+
+  End(TracedSocket socket) {
+    this.socket = socket;
+  }
+
+  TracedProcess process() {
+    return socket.process();
+  }
+
+  String owner() {
+    return process().label();
+  }
+
+  /** Such as {@code c3}. */
+  String label() {
+    TracedConnection connection = socket.connection();
+    return connection != null
+        ? connection.label()
+        : socket.peer().isEmpty() ? socket.local() : socket.peer();
+  }
+
+  boolean isLive() {
+    return process().ending() == Ending.RUNNING;
+  }
+
+  /** Whether its process has ended with the socket open, and makes no call after this time. */
+  boolean isAbandonedAt(long time) {
+    Ending ending = process().ending();
+    return (ending == Ending.KILLED || ending == Ending.EXITED)
+        && close == null
+        && time > process().lastTime();
+  }
+
+  /** Whether both ends have counted every byte from the first. */
+  boolean isCounted() {
+    return other != null && countsAll() && other.countsAll();
+  }
+
+  /** The bytes sent to this end that it has not read; 0 if that is unknown. */
+  long unread() {
+    return other != null && isCounted() ? Math.max(0, other.sent - received) : 0;
+  }
+
+  boolean mayHaveInput() {
+    return (other == null || isCounted())
+        ? unread() > 0
+        : timeOf(other.lastSend) > timeOf(lastReceipt);
+  }
+
+  boolean receivesMoreLater() {
+    return socket.received().bytes() > received;
+  }
+
+  boolean isAtEndOfStream() {
+    return lastRead != null && lastRead.result() == SocketCalls.END_OF_STREAM;
+  }
+
+  /** Whether it only checked that the port is open, and was gone before anything was said. */
+  boolean wasProbe() {
+    return socket.role() == Role.DIALLED
+        && sent == 0
+        && lastRead == null
+        && close != null
+        && other != null
+        && other.firstUnreadSend != null
+        && other.firstUnreadSend.time() > close.time();
+  }
+
+  /** Whether it read the start of the peer's turn, found no more, and did not answer. */
+  boolean stoppedMidway() {
+    return lastRead != null
+        && lastRead.result() == SocketCalls.WOULD_BLOCK
+        && timeOf(lastReceipt) > timeOf(lastSend);
+  }
+
+  /** When bytes last moved at this end, or else when it was connected. */
+  long lastProgress() {
+    return Math.max(socket.connectedTime(), Math.max(timeOf(lastSend), timeOf(lastReceipt)));
+  }
+
+  static long timeOf(@Nullable Call call) {
+    return call == null ? Long.MIN_VALUE : call.time();
+  }
+
+  static boolean hasExpired(TraceRecord await) {
+    // The kernel counts in milliseconds.
+    long limit = await.value(Values.AWAIT_NANOS);
+    return limit > 0 && await.duration >= limit - 1_000_000;
+  }
+
+  void accept(Actor actor, TraceRecord record) {
+    boolean returned = record.phase == Phase.RETURN;
+    switch (record.type) {
+      case READ, SCATTER -> read(actor, record);
+      case WRITE, GATHER, TRANSFER -> wrote(actor, record);
+      case CONNECTED -> opener = socket.role() == Role.FOUND ? null : actor;
+      case ACCEPT -> opener = actor;
+      case BLOCKING -> blocks = record.value(Values.ARGUMENT) != 0;
+      case LISTEN -> {
+        opener = actor;
+        listen = Call.of(actor, record);
+      }
+      case CONNECT, FINISH_CONNECT -> connecting(actor, record);
+      case AWAIT -> {
+        waitExpired |= returned && hasExpired(record);
+        if ((record.value(Values.AWAIT_EVENT) & SocketCalls.POLL_IN) != 0) {
+          blockedReader = returned ? null : actor;
+        }
+      }
+      case AWAIT_ASYNC -> awaitAsynchronously(actor, record);
+      case SET_OPTION -> {
+        if (record.text().startsWith("SO_LINGER=")) {
+          lingersZero = record.text().equals("SO_LINGER=0");
+        }
+      }
+      case SHUTDOWN -> {
+        boolean input = record.value(Values.ARGUMENT) == SocketCalls.SHUT_READ;
+        inputShut |= input;
+        outputShut |= !input;
+      }
+      case PRE_CLOSE, CLOSE -> close = close == null ? Call.of(actor, record) : close;
+      case DATA ->
+          speaksTls |=
+              record.value(Values.STREAM_OFFSET) == 0
+                  && record.dataLength > 1
+                  && record.data[0] == TLS_HANDSHAKE
+                  && record.data[1] == TLS_MAJOR_VERSION;
+      case GATE ->
+          gate =
+              new Gate(
+                  record.time,
+                  RecordText.gateState(record.value(Values.GATE_STATE)),
+                  record.value(Values.GATE_TAIL),
+                  record.value(Values.GATE_HEAD),
+                  record.value(Values.GATE_TCP_DUE));
+      default -> {}
+    }
+  }
+
+  private boolean countsAll() {
+    return socket.role() != Role.FOUND && process().ending().isComplete();
+  }
+
+  private void read(Actor actor, TraceRecord record) {
+    blockedReader = record.phase == Phase.ENTER ? actor : null;
+    if (record.phase != Phase.RETURN) {
+      return;
+    }
+    asynchronousInput = null;
+    lastRead = Call.of(actor, record);
+    noteReset(lastRead);
+    if (record.result > 0) {
+      lastReceipt = lastRead;
+      received += record.result;
+      receivedOnRing += record.value(Values.IO_RING_BYTES);
+      readsWithBytes++;
+      turns.heard();
+    }
+  }
+
+  private void wrote(Actor actor, TraceRecord record) {
+    hasOwnReader |= blockedReader != null && !blockedReader.equals(actor);
+    if (record.phase != Phase.RETURN) {
+      return;
+    }
+    asynchronousOutput = null;
+    Call call = Call.of(actor, record);
+    if (!outputShut) {
+      noteReset(call);
+    }
+    if (record.result > 0) {
+      lastSend = call;
+      sent += record.result;
+      sentOnRing += record.value(Values.IO_RING_BYTES);
+      turns.spoke(record.result);
+      if (firstUnreadSend == null && (other == null || sent > other.socket.received().bytes())) {
+        firstUnreadSend = call;
+      }
+    }
+  }
+
+  private void noteReset(Call call) {
+    if (call.result() == Values.THROWN
+        && reset == null
+        && close == null
+        && (call.error().contains("onnection reset") || call.error().contains("Broken pipe"))) {
+      reset = call;
+    }
+  }
+
+  private void connecting(Actor actor, TraceRecord record) {
+    asynchronousOutput = null;
+    if (connect == null) {
+      connect = Call.of(actor, record);
+    }
+    if (record.result == Values.THROWN && connectFailure == null) {
+      connectFailure = Call.of(actor, record);
+    }
+  }
+
+  private void awaitAsynchronously(Actor actor, TraceRecord record) {
+    long events = record.value(Values.ARGUMENT);
+    if ((events & SocketCalls.POLL_IN) != 0 && asynchronousInput == null) {
+      asynchronousInput = asynchronous(actor, record, For.INPUT, "an asynchronous read");
+    }
+    if ((events & SocketCalls.POLL_OUT) != 0 && asynchronousOutput == null) {
+      asynchronousOutput = asynchronous(actor, record, For.OUTPUT, "an asynchronous write");
+    }
+  }
+
+  private static Wait asynchronous(Actor actor, TraceRecord record, For what, String call) {
+    return Wait.begun(actor, record.subject, what, Wait.Style.ASYNCHRONOUS, call, 0, record.time);
+  }
+}

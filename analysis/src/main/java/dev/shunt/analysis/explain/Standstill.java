@@ -1,0 +1,159 @@
+package dev.shunt.analysis.explain;
+
+import dev.shunt.analysis.explain.Wait.For;
+import dev.shunt.analysis.model.TracedSocket.Role;
+import java.nio.channels.SelectionKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Who waits on which socket at one moment, however they wait. */
+final class Standstill {
+  /** A write cannot block with less than this in the way. */
+  private static final long SMALLEST_BUFFERS = 4096;
+
+  /** After so many reads, a kill is more likely to have cut a flow short than ended a hang. */
+  private static final long FLOWING_READS = 50;
+
+  final Run run;
+  final Moment moment;
+
+  private final Map<End, Wait> inputs = new HashMap<>();
+  private final Map<End, Wait> outputs = new HashMap<>();
+  private final Map<Actor, Wait> byThread = new LinkedHashMap<>();
+  private final Map<Actor, List<Wait>> socketWaits = new HashMap<>();
+  private final Map<End, Wait> selects = new HashMap<>();
+
+  Standstill(Run run, Moment moment) {
+    this.run = run;
+    this.moment = moment;
+    for (End end : run.ends()) {
+      add(end, end.asynchronousInput);
+      add(end, end.asynchronousOutput);
+    }
+    for (Wait wait : run.waits.at(moment)) {
+      byThread.merge(wait.actor(), wait, Standstill::deeper);
+      if (wait.what() == For.KEYS) {
+        addKeys(wait);
+      } else {
+        add(endOf(wait), wait);
+      }
+    }
+  }
+
+  @Nullable Wait input(End end) {
+    return inputs.get(end);
+  }
+
+  @Nullable Wait output(End end) {
+    return outputs.get(end);
+  }
+
+  /** The select in progress on a selector with which this end is registered. */
+  @Nullable Wait select(End end) {
+    return selects.get(end);
+  }
+
+  @Nullable Wait waitOf(@Nullable Actor actor) {
+    return byThread.get(actor);
+  }
+
+  List<Wait> threadWaits() {
+    return List.copyOf(byThread.values());
+  }
+
+  /** The thread's wait, if one event on one socket is all that it waits for. */
+  @Nullable Wait soleWaitOf(Actor actor) {
+    Wait wait = byThread.get(actor);
+    List<Wait> all = socketWaits.getOrDefault(actor, List.of());
+    if (wait != null && wait.holdsThread()) {
+      return all.contains(wait) ? wait : null;
+    }
+    return all.size() == 1 ? all.get(0) : null;
+  }
+
+  @Nullable End endOf(Wait wait) {
+    return run.end(wait.actor().process(), wait.subject());
+  }
+
+  /** Whether this end waits for bytes that nobody has begun to send. */
+  boolean starves(End end) {
+    End other = end.other;
+    return input(end) != null
+        && !end.mayHaveInput()
+        && !end.receivesMoreLater()
+        && !end.isAtEndOfStream()
+        && (other == null || (other.close == null && !other.outputShut && output(other) == null));
+  }
+
+  /** Whether this end waits for room that nobody is about to make. */
+  boolean chokes(End end) {
+    Wait wait = output(end);
+    End other = end.other;
+    if (wait == null || other == null || other.close != null || input(other) != null) {
+      return false;
+    }
+    return end.isCounted()
+        ? other.unread() + wait.length() >= SMALLEST_BUFFERS
+        : other.process().ending().isComplete() && End.timeOf(other.lastReceipt) < wait.since();
+  }
+
+  /** Whether a state that allows only one reading has lasted long enough to be believed. */
+  boolean isSteady(End end) {
+    return !isLive(end) || moment.isLongAfter(lastProgress(end));
+  }
+
+  /** Likewise for a state, begun at that time, through which healthy programs pass too. */
+  boolean isStuck(End end, long since) {
+    return moment.isLongAfter(since) || (!isLive(end) && end.readsWithBytes < FLOWING_READS);
+  }
+
+  static long lastProgress(End end) {
+    return Math.max(end.lastProgress(), end.other == null ? 0 : end.other.lastProgress());
+  }
+
+  /** Files are read one after another, so those of running processes end at different times. */
+  private boolean isLive(End end) {
+    return moment.isLast() && end.isLive() && (end.other == null || end.other.isLive());
+  }
+
+  private void addKeys(Wait select) {
+    run.selector(select.actor().process(), select.subject())
+        .keys
+        .forEach(
+            (end, key) -> {
+              selects.put(end, select);
+              // A change takes effect at the next select, not in one that is already asleep.
+              if (key.wants(SelectionKey.OP_READ) && key.readSince() <= select.asleepSince()) {
+                add(end, select.on(end.socket.id(), For.INPUT));
+              }
+              if (key.wants(SelectionKey.OP_WRITE)) {
+                add(end, select.on(end.socket.id(), For.OUTPUT));
+              }
+              if (key.wants(SelectionKey.OP_ACCEPT)) {
+                inputs.put(end, select.on(end.socket.id(), For.ACCEPT));
+              }
+            });
+  }
+
+  private void add(@Nullable End end, @Nullable Wait wait) {
+    if (end == null || wait == null || end.close != null || !end.process().ending().isComplete()) {
+      return;
+    }
+    boolean sends = wait.what() == For.OUTPUT || wait.what() == For.CONNECT;
+    (sends ? outputs : inputs).merge(end, wait, Standstill::deeper);
+    if (wait.style() != Wait.Style.ASYNCHRONOUS && end.socket.role() != Role.LISTENER) {
+      socketWaits.computeIfAbsent(wait.actor(), actor -> new ArrayList<>()).add(wait);
+    }
+  }
+
+  /** A loop makes several calls, of which the one that sleeps says most. */
+  private static Wait deeper(Wait first, Wait second) {
+    return second.until() > first.until() || (second.holdsThread() && !first.holdsThread())
+        ? second
+        : first;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.shunt.analysis.explain;
+
+import static dev.shunt.analysis.Plural.count;
+
+import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedSocket.Role;
+import dev.shunt.core.Frames;
+import dev.shunt.core.SocketCalls;
+import dev.shunt.core.format.Values;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The phrases of which findings are made. */
+final class Words {
+  private static final int FRAMES_SHOWN = 2;
+
+  private Words() {}
+
+  static String seconds(long nanos) {
+    return String.format(Locale.ROOT, "%.3f s", nanos / 1e9);
+  }
+
+  static String bytes(long count) {
+    return count(count, "byte");
+  }
+
+  /** Such as {@code client's thread "main" has been in read on c1 since 0.250 s}. */
+  static String waiting(Wait wait, @Nullable End end) {
+    String call =
+        wait.call()
+            + (wait.length() > 0 ? " of " + bytes(wait.length()) : "")
+            + (end == null ? "" : " on " + end.label());
+    if (end != null && end.socket.role() == Role.LISTENER) {
+      call = call.replace("read", "accept");
+    } else if (end != null && end.socket.role() == Role.UNCONNECTED) {
+      call = call.replace("write", "connect");
+    }
+    String since = " since " + seconds(wait.since());
+    return switch (wait.style()) {
+      case ASYNCHRONOUS -> wait.actor().process().label() + " has had " + call + " pending" + since;
+      case FOUND_BLOCKED ->
+          wait.actor()
+              + (" was already in " + call + " when tracing began at " + seconds(wait.since()))
+              + place(wait.stack());
+      case BLOCKED, WATCHING ->
+          wait.repeats() > 0
+              ? wait.actor() + " has been repeating " + call + since
+              : wait.actor() + " has been in " + call + since;
+    };
+  }
+
+  /** Such as {@code at 0.250 s, client's thread "main" wrote 8 bytes at offset 16}. */
+  static String did(Call call) {
+    String start = "at " + seconds(call.time()) + ", " + call.actor();
+    String name = call.type().label;
+    if (call.result() == Values.THROWN) {
+      return start + " called " + name + ", which threw " + call.error();
+    }
+    if (!call.type().reads() && !call.type().writes()) {
+      return start + " called " + name.replace("pre-", "");
+    }
+    String offset = " at offset " + call.offset();
+    if (call.result() > 0) {
+      return start + (call.type().reads() ? " read " : " wrote ") + bytes(call.result()) + offset;
+    }
+    return start
+        + (" tried to " + (call.type().reads() ? "read " : "write ") + bytes(call.length()))
+        + offset
+        + (call.result() == SocketCalls.WOULD_BLOCK
+            ? ", which would have blocked"
+            : call.result() == SocketCalls.END_OF_STREAM ? ", and found the stream ended" : "");
+  }
+
+  static String totals(End end) {
+    return (end.owner() + " has sent " + bytes(end.sent) + " and read " + bytes(end.received))
+        + (" on " + end.label())
+        + (end.socket.role() == Role.FOUND ? " since tracing began" : "");
+  }
+
+  static String origin(End end) {
+    String start = end.owner() + " ";
+    String endpoints = " (" + end.socket.local() + ")";
+    return switch (end.socket.role()) {
+      case DIALLED ->
+          start + "opened " + end.label() + " to " + end.socket.peer() + place(end.socket.stack());
+      case ACCEPTED -> start + "accepted " + end.label() + place(end.socket.stack());
+      case UNCONNECTED -> start + "dialled" + place(end.socket.stack());
+      default -> start + "had " + end.label() + endpoints + " open before tracing began";
+    };
+  }
+
+  static List<TracedConnection> connections(List<End> ends) {
+    return ends.stream()
+        .<TracedConnection>mapMulti(
+            (end, found) -> {
+              TracedConnection connection = end.socket.connection();
+              if (connection != null) {
+                found.accept(connection);
+              }
+            })
+        .distinct()
+        .toList();
+  }
+
+  /** The innermost frames that are not the JDK's. */
+  private static String place(List<String> stack) {
+    String frames =
+        stack.stream()
+            .filter(frame -> !Frames.isJdks(frame))
+            .limit(FRAMES_SHOWN)
+            .collect(Collectors.joining(", called from "));
+    return frames.isEmpty() ? "" : ", in " + frames;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.shunt.analysis.model;
+
+import dev.shunt.core.format.RecordType;
+import dev.shunt.core.format.TraceReader;
+import dev.shunt.core.format.TraceRecord;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over the records of several processes, in time order. A record's times count from the
+ * start of the trace, and it is valid until the next call of {@link #next}.
+ */
+public final class Events implements Closeable {
+  static final int RECORDS_PER_UPDATE = 1 << 16;
+
+  private static final class Source {
+    final TracedProcess process;
+    final TraceReader reader;
+    final TraceRecord record = new TraceRecord();
+
+    Source(TracedProcess process) throws IOException {
+      this.process = process;
+      this.reader = new TraceReader(process.file(), process.end());
+    }
+
+    boolean advance() throws IOException {
+      boolean found = reader.next(record);
+      record.time += process.clockShift;
+      record.lastRepeatTime += record.phase == TraceRecord.Phase.REPEAT ? process.clockShift : 0;
+      return found;
+    }
+  }
+
+  private final List<Source> sources = new ArrayList<>();
+  private final PriorityQueue<Source> waiting =
+      new PriorityQueue<>(Comparator.comparingLong(source -> source.record.time));
+  private final Progress progress;
+  private final long totalBytes;
+  private @Nullable Source current;
+  private long count;
+
+  Events(List<TracedProcess> processes, Progress progress) throws IOException {
+    this.progress = progress;
+    this.totalBytes = processes.stream().mapToLong(TracedProcess::end).sum();
+    try {
+      for (TracedProcess process : processes) {
+        Source source = new Source(process);
+        sources.add(source);
+        if (source.advance()) {
+          waiting.add(source);
+        }
+      }
+    } catch (IOException failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  /** Moves to the next record. Returns false at the end. */
+  public boolean next() throws IOException {
+    if (current != null && current.advance()) {
+      waiting.add(current);
+    }
+    current = waiting.poll();
+    if (++count % RECORDS_PER_UPDATE == 0) {
+      progress.update(
+          sources.stream().mapToLong(source -> source.reader.position()).sum(), totalBytes);
+    }
+    return current != null;
+  }
+
+  public TraceRecord record() {
+    return Objects.requireNonNull(current).record;
+  }
+
+  public TracedProcess process() {
+    return Objects.requireNonNull(current).process;
+  }
+
+  /** The record's subject, if that is a socket. */
+  public @Nullable TracedSocket socket() {
+    TraceRecord record = record();
+    return record.type == RecordType.STACK ? null : process().socket(record.subject);
+  }
+
+  @Override
+  public void close() throws IOException {
+    progress.update(totalBytes, totalBytes);
+    for (Source source : sources) {
+      source.reader.close();
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package dev.shunt.analysis.model;
+
+import dev.shunt.core.format.Layout;
+import dev.shunt.core.format.TraceException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A recorded run. Opening it checks every record and indexes processes, threads and sockets; memory
+ * does not grow with the number of calls. Every later pass sees the same records, even if the
+ * processes are still running.
+ */
+public final class Trace {
+  private final Path path;
+  private final List<TracedProcess> processes;
+  private final List<TracedConnection> connections;
+  private final long wallClockStart;
+  private final Instant opened;
+
+  private Trace(Path path, List<TracedProcess> found, Instant opened) {
+    this.path = path;
+    this.opened = opened;
+    this.wallClockStart = alignClocks(found);
+    this.processes =
+        found.stream().sorted(Comparator.comparingLong(TracedProcess::startTime)).toList();
+    this.connections = Joiner.join(processes);
+    tellNamesakesApart((process, turn) -> "/" + process.pid());
+    // In containers, every process may be pid 1.
+    tellNamesakesApart((process, turn) -> "#" + turn);
+  }
+
+  private void tellNamesakesApart(BiFunction<TracedProcess, Integer, String> suffix) {
+    for (List<TracedProcess> namesakes :
+        processes.stream().collect(Collectors.groupingBy(TracedProcess::label)).values()) {
+      for (int i = 0; namesakes.size() > 1 && i < namesakes.size(); i++) {
+        namesakes.get(i).label += suffix.apply(namesakes.get(i), i + 1);
+      }
+    }
+  }
+
+  /** Opens a directory of files, or one process's. Unusable input throws {@link TraceException}. */
+  public static Trace open(Path path, Progress progress) throws IOException {
+    Instant opened = Instant.now();
+    List<Path> files = filesOf(path);
+    long total = 0;
+    for (Path file : files) {
+      total += Files.size(file);
+    }
+    List<TracedProcess> processes = new ArrayList<>();
+    long totalBytes = total;
+    long done = 0;
+    for (Path file : files) {
+      long before = done;
+      processes.add(
+          new TracedProcess(
+              file,
+              position -> progress.update(Math.min(before + position, totalBytes), totalBytes)));
+      done += Files.size(file);
+    }
+    progress.update(total, total);
+    return new Trace(path, processes, opened);
+  }
+
+  /** A folder's traces, without the drafts that agents make beside them. */
+  public static List<Path> filesIn(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries
+          .filter(file -> file.toString().endsWith(Layout.SUFFIX) && Files.isRegularFile(file))
+          .sorted()
+          .toList();
+    }
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** In the order in which they started. */
+  public List<TracedProcess> processes() {
+    return processes;
+  }
+
+  public List<TracedConnection> connections() {
+    return connections;
+  }
+
+  /** The moment from which all times count. */
+  public Instant start() {
+    return Instant.EPOCH.plusNanos(wallClockStart);
+  }
+
+  /** A process that is still running is on record at least up to this time. */
+  public long openedTime() {
+    return opened.getEpochSecond() * 1_000_000_000 + opened.getNano() - wallClockStart;
+  }
+
+  public long lastTime() {
+    return processes.stream().mapToLong(TracedProcess::lastTime).max().orElse(0);
+  }
+
+  /** A sentence, with its path unescaped, for each file that lacks some of its process's calls. */
+  public List<String> gaps() {
+    List<String> gaps = new ArrayList<>();
+    for (TracedProcess process : processes) {
+      String cause =
+          switch (process.ending()) {
+            case TRUNCATED -> "the file is truncated, and is read up to its last whole record";
+            case LIMIT_REACHED -> "recording stopped at trace-limit";
+            case WRITE_FAILED -> "recording stopped when the file could not be written";
+            case EXITED, KILLED, RUNNING -> null;
+          };
+      if (cause != null) {
+        gaps.add(process.file() + " is incomplete: " + cause);
+      }
+    }
+    return gaps;
+  }
+
+  /** The records of all processes, in time order. */
+  public Events events(Progress progress) throws IOException {
+    return new Events(processes, progress);
+  }
+
+  /** The records of some processes, in time order. */
+  public Events events(List<TracedProcess> some, Progress progress) throws IOException {
+    return new Events(some, progress);
+  }
+
+  private static List<Path> filesOf(Path path) throws IOException {
+    if (!Files.exists(path)) {
+      throw new TraceException(path, "no such file or directory");
+    }
+    if (Files.isRegularFile(path)) {
+      return List.of(path);
+    }
+    if (!Files.isDirectory(path)) {
+      throw new TraceException(path, "neither a file nor a directory");
+    }
+    List<Path> files = filesIn(path);
+    if (files.isEmpty()) {
+      throw new TraceException(path, "the directory holds no " + Layout.SUFFIX + " file");
+    }
+    return files;
+  }
+
+  /** Processes of one boot share the monotonic clock; only the wall clock relates those of two. */
+  private static long alignClocks(List<TracedProcess> processes) {
+    Map<String, Long> wallMinusMonotonic = new HashMap<>();
+    long start = Long.MAX_VALUE;
+    for (TracedProcess process : processes) {
+      process.clockShift =
+          wallMinusMonotonic.computeIfAbsent(
+              process.property("boot"),
+              boot -> process.wallClockStart() - process.monotonicStart());
+      start = Math.min(start, process.startTime());
+    }
+    for (TracedProcess process : processes) {
+      process.clockShift -= start;
+    }
+    return start;
+  }
+}

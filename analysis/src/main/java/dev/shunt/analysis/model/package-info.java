@@ -1,0 +1,5 @@
+/** A recorded run: its processes and connections in memory, and its records as a stream. */
+@NullMarked
+package dev.shunt.analysis.model;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,54 @@
+package dev.shunt.analysis.search;
+
+import dev.shunt.analysis.search.Outcome.Ending;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when to stop a run. */
+@FunctionalInterface
+public interface Patience {
+  Patience ENDLESS = (elapsed, still, bytes, read) -> null;
+
+  /**
+   * Returns null to wait on.
+   *
+   * @param still the part of the elapsed time in which no byte moved
+   * @param read costs a pass over the trace
+   */
+  @Nullable Ending judge(Duration elapsed, Duration still, long bytes, Supplier<StruckRead> read);
+
+  static Patience fixed(Duration timeout) {
+    return (elapsed, still, bytes, read) ->
+        elapsed.compareTo(timeout) > 0 ? Ending.TIMED_OUT : null;
+  }
+
+  /** Legal faults add time in which bytes move. They add none in which nothing does. */
+  static Patience after(Duration usualTime, long usualBytes) {
+    Duration stillLimit = usualTime.multipliedBy(3).plusSeconds(3);
+    Duration limit = usualTime.multipliedBy(20).plusSeconds(60);
+    return (elapsed, still, bytes, read) -> {
+      if (still.compareTo(stillLimit) > 0) {
+        return Ending.HUNG;
+      }
+      if (elapsed.compareTo(limit) > 0) {
+        return bytes > 10 * usualBytes ? Ending.RAN_AWAY : Ending.TOO_SLOW;
+      }
+      return null;
+    };
+  }
+
+  /** A hard fault adds the program's own timeout. One that no read shows gets the common 30 s. */
+  static Patience underHardFaults(Duration usualTime) {
+    Duration firstLook = usualTime.multipliedBy(3).plusSeconds(10);
+    Duration limit = usualTime.multipliedBy(3).plusSeconds(35);
+    return (elapsed, still, bytes, read) ->
+        elapsed.compareTo(firstLook) < 0
+            ? null
+            : switch (read.get()) {
+              case TIMED -> Ending.TIMED_READ;
+              case UNTIMED -> Ending.HUNG;
+              case UNKNOWN -> elapsed.compareTo(limit) > 0 ? Ending.HUNG : null;
+            };
+  }
+}

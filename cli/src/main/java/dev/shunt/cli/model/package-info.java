@@ -1,5 +1,0 @@
-/** A recorded run: its processes and connections in memory, and its records as a stream. */
-@NullMarked
-package dev.shunt.cli.model;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,56 @@
+package dev.shunt.junit;
+
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolutionException;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.function.Executable;
+
+/** Gives each test its {@link Faults}, and lifts them when it ends. */
+final class FaultsExtension
+    implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, ParameterResolver {
+  private static final ExtensionContext.Namespace NAMESPACE =
+      ExtensionContext.Namespace.create(FaultsExtension.class);
+
+  /** The agent cannot reach into a call that began before it came, so it comes early. */
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    Injection.prepare();
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    Injection.prepare();
+    context.getStore(NAMESPACE).put(Faults.class, new Faults());
+  }
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return parameter.getParameter().getType() == Faults.class;
+  }
+
+  @Override
+  public Faults resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    Faults faults = context.getStore(NAMESPACE).get(Faults.class, Faults.class);
+    if (faults == null) {
+      throw new ParameterResolutionException(
+          "faults belong to one test: take Faults in the test, or in its @BeforeEach method");
+    }
+    return faults;
+  }
+
+  /** A test that has failed or was aborted need not have reached its faults. */
+  @Override
+  public void afterEach(ExtensionContext context) {
+    Faults faults = context.getStore(NAMESPACE).remove(Faults.class, Faults.class);
+    if (faults != null && context.getExecutionException().isPresent()) {
+      faults.end().forEach(Fault::lift);
+    } else if (faults != null) {
+      Assertions.assertAll(faults.end().stream().<Executable>map(fault -> fault::close));
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.shunt.junit;
+
+import dev.shunt.agent.launch.Launcher;
+import dev.shunt.dummy.DummyMain;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.util.List;
+import net.bytebuddy.agent.ByteBuddyAgent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rules that are armed in the agent. That has a class loader of its own, so it is called by name.
+ */
+final class Injection {
+  private static @Nullable Object agent;
+
+  private final Object inAgent;
+
+  private Injection(Object inAgent) {
+    this.inAgent = inAgent;
+  }
+
+  /** Loads the agent unless one is there, and has it look at every call from now on. */
+  static synchronized Object prepare() {
+    if (agent == null) {
+      if (Launcher.agent() == null) {
+        DummyMain.agentmain("print=false", ByteBuddyAgent.install());
+      }
+      Object loaded = Launcher.agent();
+      if (loaded == null) {
+        throw new IllegalStateException("Shunt's agent did not start: standard error says why");
+      }
+      arm(loaded, "off", 0, null).lift();
+      agent = loaded;
+    }
+    return agent;
+  }
+
+  /**
+   * @param traceDir where to record this JVM's calls until the rules are lifted, if anywhere
+   */
+  static Injection arm(String rules, long seed, @Nullable Path traceDir) {
+    return arm(prepare(), rules, seed, traceDir);
+  }
+
+  /** A sentence for each rule that has not fired. */
+  List<String> complaints() {
+    return ((List<?>) call(inAgent, "complaints")).stream().map(String::valueOf).toList();
+  }
+
+  /** Resets the connections that were made or used since the rules were armed. */
+  void abortConnections() {
+    call(inAgent, "abortConnections");
+  }
+
+  void lift() {
+    call(inAgent, "lift");
+  }
+
+  private static Injection arm(Object agent, String rules, long seed, @Nullable Path traceDir) {
+    return new Injection(
+        call(agent, "inject", rules, seed, traceDir == null ? null : traceDir.toString()));
+  }
+
+  private static Object call(Object target, String name, @Nullable Object... arguments) {
+    try {
+      for (Method method : target.getClass().getMethods()) {
+        if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
+          return method.invoke(target, arguments);
+        }
+      }
+      throw new IllegalStateException(
+          "this JVM was started with an older Shunt: update its -javaagent, or leave that out");
+    } catch (InvocationTargetException thrown) {
+      throw thrown.getCause() instanceof RuntimeException unchecked
+          ? unchecked
+          : new IllegalStateException("Shunt cannot inject faults", thrown.getCause());
+    } catch (IllegalAccessException impossible) {
+      throw new LinkageError(impossible.getMessage(), impossible);
+    }
+  }
+}
