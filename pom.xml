@@ -208,6 +208,7 @@
               <include>src/stubs/**/*.java</include>
               <include>src/test/java/**/*.java</include>
               <include>java/**/*.java</include>
+              <include>projects/*/src/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>${formatter.version}</version>

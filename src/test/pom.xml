@@ -67,6 +67,23 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.shunt</groupId>
+      <artifactId>shunt-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.shunt</groupId>
+          <artifactId>shunt-dummy</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Old on purpose: the releases that fixed the bugs of docs/found-bugs.md. -->
     <dependency>
       <groupId>dnsjava</groupId>
@@ -78,6 +95,12 @@
       <groupId>com.neovisionaries</groupId>
       <artifactId>nv-websocket-client</artifactId>
       <version>1.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.java-websocket</groupId>
+      <artifactId>Java-WebSocket</artifactId>
+      <version>1.5.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -397,7 +420,7 @@
             </configuration>
             <executions>
               <execution>
-                <id>buggy-releases</id>
+                <id>old-releases</id>
                 <phase>pre-integration-test</phase>
                 <goals>
                   <goal>copy</goal>
@@ -419,6 +442,21 @@
                       <artifactId>tomcat-embed-core</artifactId>
                       <version>9.0.31</version>
                     </artifactItem>
+                    <artifactItem>
+                      <groupId>org.java-websocket</groupId>
+                      <artifactId>Java-WebSocket</artifactId>
+                      <version>1.5.6</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.netty</groupId>
+                      <artifactId>netty-all</artifactId>
+                      <version>4.0.21.Final</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.netty</groupId>
+                      <artifactId>netty-all</artifactId>
+                      <version>4.0.23.Final</version>
+                    </artifactItem>
                   </artifactItems>
                 </configuration>
               </execution>
@@ -429,7 +467,7 @@
                   <goal>copy-dependencies</goal>
                 </goals>
                 <configuration>
-                  <includeArtifactIds>dnsjava,nv-websocket-client,tomcat-embed-core</includeArtifactIds>
+                  <includeArtifactIds>dnsjava,nv-websocket-client,tomcat-embed-core,Java-WebSocket</includeArtifactIds>
                 </configuration>
               </execution>
               <execution>

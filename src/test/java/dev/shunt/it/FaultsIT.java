@@ -156,10 +156,12 @@ class FaultsIT extends Forking {
   void aRuleThatNeverFiredIsReported() throws Exception {
     Jvm jvm = talk().adapter("faults=short-read+reset:port=9+stall:process=other").run();
 
-    assertThat(jvm.stderr())
-        .singleElement()
-        .asString()
-        .contains("WARN", "'reset:port=9' never fired");
+    assertThat(jvm.warnings())
+        .satisfiesExactly(
+            line -> assertThat(line).endsWith("'reset:port=9' never fired"),
+            line ->
+                assertThat(line)
+                    .contains("'stall:process=other' never fired, as this process is called"));
   }
 
   private List<String> shortReads(String options) throws Exception {

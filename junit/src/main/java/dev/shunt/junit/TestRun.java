@@ -72,7 +72,7 @@ final class TestRun
         new Watchdog(
             watch,
             Injection.arm(rules, schedule.seed(), traceDir),
-            context.getRequiredTestMethod());
+            context.getRequiredTestMethod(), this);
   }
 
   @Override

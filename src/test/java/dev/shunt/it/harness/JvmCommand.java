@@ -72,6 +72,11 @@ public final class JvmCommand {
     return this;
   }
 
+  public JvmCommand library(Path jar) {
+    classPath.add(jar.toString());
+    return this;
+  }
+
   /** Adds a copy of Netty: {@code 4.2}, {@code 4.1}, or {@code old} for one that no hook fits. */
   public JvmCommand netty(String copy) {
     if (copy.equals("4.2")) {

@@ -1,0 +1,113 @@
+package dev.shunt.it.bugs;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.shunt.it.program.Wire;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.nio.channels.ByteChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.security.KeyStore;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManagerFactory;
+import org.java_websocket.WebSocket;
+import org.java_websocket.handshake.ClientHandshake;
+import org.java_websocket.server.DefaultSSLWebSocketServerFactory;
+import org.java_websocket.server.WebSocketServer;
+
+/**
+ * Java-WebSocket's server upgrades one connection over TLS. The working directory must hold {@code
+ * keys.p12}, with the password {@code secret}.
+ */
+public final class SecureUpgrade extends WebSocketServer {
+  private static final String REQUEST =
+      """
+      GET / HTTP/1.1\r
+      Host: localhost\r
+      Upgrade: websocket\r
+      Connection: Upgrade\r
+      Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
+      Sec-WebSocket-Version: 13\r
+      \r
+      """;
+
+  private final CompletableFuture<Integer> port = new CompletableFuture<>();
+  private final CompletableFuture<SocketChannel> accepted = new CompletableFuture<>();
+
+  private SecureUpgrade(SSLContext tls) {
+    super(Wire.loopback(0), 1);
+    setWebSocketFactory(
+        new DefaultSSLWebSocketServerFactory(tls) {
+          @Override
+          public ByteChannel wrapChannel(SocketChannel channel, SelectionKey key)
+              throws IOException {
+            accepted.complete(channel);
+            return super.wrapChannel(channel, key);
+          }
+        });
+  }
+
+  public static void main(String[] args) throws Exception {
+    SSLContext tls = tls();
+    SecureUpgrade server = new SecureUpgrade(tls);
+    server.start();
+    try (SSLSocket client =
+        (SSLSocket)
+            tls.getSocketFactory()
+                .createSocket(InetAddress.getLoopbackAddress(), server.port.get())) {
+      client.setTcpNoDelay(true);
+      client.setSoTimeout(3000);
+      client.startHandshake();
+      // The request follows once the handshake has been read, so that only a fault can merge them.
+      while (server.accepted.get().socket().getInputStream().available() > 0) {
+        Thread.sleep(1);
+      }
+      client.getOutputStream().write(REQUEST.getBytes(US_ASCII));
+      String status =
+          new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII)).readLine();
+      System.out.println("the server answered " + status);
+      System.exit(status != null && status.contains(" 101 ") ? 0 : 1);
+    } catch (IOException failure) {
+      System.out.println("no upgrade: " + failure);
+      System.exit(1);
+    }
+  }
+
+  private static SSLContext tls() throws Exception {
+    char[] password = "secret".toCharArray();
+    KeyStore store = KeyStore.getInstance(new File("keys.p12"), password);
+    KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+    keys.init(store, password);
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(store);
+    SSLContext tls = SSLContext.getInstance("TLS");
+    tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+    return tls;
+  }
+
+  @Override
+  public void onStart() {
+    port.complete(getPort());
+  }
+
+  @Override
+  public void onOpen(WebSocket connection, ClientHandshake handshake) {}
+
+  @Override
+  public void onMessage(WebSocket connection, String message) {}
+
+  @Override
+  public void onClose(WebSocket connection, int code, String reason, boolean remote) {}
+
+  @Override
+  public void onError(WebSocket connection, Exception error) {
+    System.out.println("the server failed: " + error);
+  }
+}

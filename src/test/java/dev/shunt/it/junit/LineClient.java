@@ -1,0 +1,57 @@
+package dev.shunt.it.junit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketException;
+
+/** Keeps one connection, as a pool does. */
+final class LineClient implements AutoCloseable {
+  private final int port;
+  private Socket socket;
+
+  LineClient(int port) {
+    this.port = port;
+  }
+
+  Socket socket() throws IOException {
+    if (socket == null) {
+      socket = new Socket(InetAddress.getLoopbackAddress(), port);
+    }
+    return socket;
+  }
+
+  void send(String line) throws IOException {
+    socket().getOutputStream().write((line + "\n").getBytes(UTF_8));
+  }
+
+  String ask(String line) throws IOException {
+    send(line);
+    return new String(socket.getInputStream().readNBytes(line.length() + 1), UTF_8).strip();
+  }
+
+  String askCarelessly(String line) throws IOException {
+    send(line);
+    byte[] reply = new byte[64];
+    return new String(reply, 0, socket.getInputStream().read(reply), UTF_8).strip();
+  }
+
+  String askAgainIfCut(String line) throws IOException {
+    try {
+      return ask(line);
+    } catch (SocketException cut) {
+      close();
+      return ask(line);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (socket != null) {
+      socket.close();
+      socket = null;
+    }
+  }
+}
