@@ -1,4 +1,5 @@
 package dev.shunt.it;
+import dev.shunt.it.harness.JvmCommand;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,6 +57,12 @@ class OtherJdksIT extends Forking {
     Jvm child = sandbox.shunt("run", home.resolve("bin/java"), "Old").run();
     assertThat(child.stdout()).containsExactly("ran");
     assertThat(child.warnings()).hasSize(1);
+
+    JvmCommand strict = sandbox.java(List.of(sandbox.workDir()), "Old").on(home).dummy("strict=true");
+    strict.start().awaitRefusal("strict=true, but Shunt needs JDK 17");
+    Jvm shake = sandbox.shunt("shake", home.resolve("bin/java"), "Old").start();
+    assertThat(shake.awaitExit()).isEqualTo(2);
+    assertThat(shake.stderr()).last().asString().contains("could not install", "needs JDK 17");
   }
 
   @ParameterizedTest

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.Jars;
 import dev.shunt.it.harness.Jvm;
+import dev.shunt.it.harness.Manual;
 import dev.shunt.it.program.Talk;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,10 +15,10 @@ import org.junit.jupiter.api.Test;
 class RecipeIT extends Forking {
   @Test
   void itPassesAndKeepsTheUsersOwnToolOptions() throws Exception {
-    String page = Files.readString(Jars.built("docs/ci.md"));
+
     Path script =
         Files.writeString(
-            sandbox.workDir().resolve("check-shunt"), page.split("```(bash)?\n", -1)[1]);
+            sandbox.workDir().resolve("check-shunt"), Manual.recipe("ci.md", "-javaagent"));
     for (Path jar : List.of(Jars.adapter(), Jars.dummy(), Jars.shunt())) {
       Files.createSymbolicLink(sandbox.workDir().resolve(jar.getFileName()), jar);
     }

@@ -1,4 +1,5 @@
 package dev.shunt.it;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,28 +24,27 @@ abstract class Shaking extends Forking {
       String ending,
       List<Fault> faults,
       List<Explaining.Finding> findings,
-      List<String> output,
-      String replay) {}
+      List<String> output, String replay, String place, boolean untimedRead) {}
 
   record Run(String ending, long injected) {}
 
-  record Answer(List<Run> runs, Failure failure) {}
+  record Answer(List<Run> runs, Failure failure, List<Failure> failures) {}
 
   @AfterEach
   void leavesNothingBehind() throws IOException {
     assertThat(temporary()).isEmptyDirectory();
   }
 
-  static List<String> sloppy(String bug) {
-    return List.of(
+  static List<String> sloppy(String bug) { return java(Sloppy.class, bug); }
+
+static List<String> java(Class<?> main, String... arguments) { return Stream.concat(Stream.of(
         Jdk.tool("java"),
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
         "-XX:-UsePerfData",
         "-cp",
         JvmCommand.testClasses().toString(),
-        Sloppy.class.getName(),
-        bug);
+        main.getName()), Stream.of(arguments)).toList();
   }
 
   /** Runs the script in a shell, where {@code "$@"} is the command. */

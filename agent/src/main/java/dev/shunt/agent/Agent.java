@@ -1,4 +1,7 @@
 package dev.shunt.agent;
+import java.io.PrintStream;
+import java.io.FileOutputStream;
+import java.io.FileDescriptor;
 
 import dev.shunt.agent.jdk.Bridge;
 import dev.shunt.agent.jdk.Linkage;
@@ -80,7 +83,8 @@ public abstract class Agent {
 
   /** For what ends the JVM, which no log level may hide. */
   static void complain(String message) {
-    System.err.println("shunt: " + Text.printable(message));
+    // A test runner may have replaced System.err, and no longer be reading it.
+    new PrintStream(new FileOutputStream(FileDescriptor.err), true).println("shunt: " + Text.printable(message));
   }
 
   /** Returns false for a bad option, or if {@code strict} is not satisfied. */

@@ -72,7 +72,8 @@ final class TestRun
         new Watchdog(
             watch,
             Injection.arm(rules, schedule.seed(), traceDir),
-            context.getRequiredTestMethod(), this);
+            context.getRequiredTestMethod(),
+            this);
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.shunt.junit;
-import java.io.Closeable;
 
 import dev.shunt.analysis.search.Outcome.Ending;
 import dev.shunt.analysis.search.Report;
 import dev.shunt.analysis.search.Survey;
 import dev.shunt.analysis.search.Watch;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
@@ -26,19 +26,19 @@ final class Watchdog {
   private final Watch watch;
   private final Injection injection;
   private final Method test;
- private final Closeable files;
+  private final Closeable files;
 
   // Under this monitor, so that no interrupt follows the run's end.
   private boolean dismissed;
   private @Nullable Ending ending;
 
   /**
- * Begins to watch the calling thread.
- *
- * @param files to be removed if the JVM has to end
- */
-Watchdog(Watch watch, Injection injection, Method test, Closeable files) {
-this.files = files;
+   * Begins to watch the calling thread.
+   *
+   * @param files to be removed if the JVM has to end
+   */
+  Watchdog(Watch watch, Injection injection, Method test, Closeable files) {
+    this.files = files;
     this.watch = watch;
     this.injection = injection;
     this.test = test;
@@ -122,7 +122,7 @@ this.files = files;
     report.line("With @Timeout(threadMode = SEPARATE_THREAD), the search can go on without it.");
     System.err.println("shunt: " + test + ":\n" + report.text());
     files.close();
-System.exit(1);
+    System.exit(1);
   }
 
   @SuppressWarnings("WaitNotInLoop") // A tick that ends early does no harm.

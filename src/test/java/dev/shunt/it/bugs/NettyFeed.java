@@ -3,6 +3,7 @@ package dev.shunt.it.bugs;
 import dev.shunt.it.program.Wire;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.nio.NioEventLoopGroup;
@@ -11,12 +12,12 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
-/** Netty sends messages at uneven intervals, each as a header and a body. */
+/** Netty sends messages at uneven intervals, each a composite of a header and a body. */
 public final class NettyFeed {
-  private static final int MESSAGES = Integer.getInteger("n", 40);
-  private static final int HEADER = Integer.getInteger("h", 16);
-  private static final int MESSAGE = Integer.getInteger("m", 1024);
-  private static final int MAX_GAP_MILLIS = Integer.getInteger("g", 30);
+  private static final int MESSAGES = 80;
+  private static final int HEADER = 16;
+  private static final int MESSAGE = 1024;
+  private static final int MAX_GAP_MILLIS = 20;
 
   private NettyFeed() {}
 
@@ -38,9 +39,10 @@ public final class NettyFeed {
             .sync()
             .channel();
     for (int start = 0; start < feed.length; start += MESSAGE) {
-      channel.write(part(channel, feed, start, HEADER));
-      channel.writeAndFlush(part(channel, feed, start + HEADER, MESSAGE - HEADER));
-      Thread.sleep(Boolean.getBoolean("even") ? MAX_GAP_MILLIS : random.nextInt(MAX_GAP_MILLIS));
+      ByteBuf header = part(channel, feed, start, HEADER);
+      ByteBuf body = part(channel, feed, start + HEADER, MESSAGE - HEADER);
+      channel.writeAndFlush(Unpooled.wrappedBuffer(header, body));
+      Thread.sleep(random.nextInt(MAX_GAP_MILLIS));
     }
     int wrong = Arrays.mismatch(feed, received.get());
     System.out.println(wrong < 0 ? "the feed is intact" : "the feed is corrupt at byte " + wrong);

@@ -6,13 +6,16 @@ import dev.shunt.it.program.Wire;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.security.KeyStore;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
@@ -23,10 +26,11 @@ import org.java_websocket.server.DefaultSSLWebSocketServerFactory;
 import org.java_websocket.server.WebSocketServer;
 
 /**
- * Java-WebSocket's server upgrades one connection over TLS. The working directory must hold {@code
+ * Java-WebSocket's server upgrades connections over TLS. The working directory must hold {@code
  * keys.p12}, with the password {@code secret}.
  */
 public final class SecureUpgrade extends WebSocketServer {
+  private static final int CONNECTIONS = 6;
   private static final String REQUEST =
       """
       GET / HTTP/1.1\r
@@ -39,7 +43,7 @@ public final class SecureUpgrade extends WebSocketServer {
       """;
 
   private final CompletableFuture<Integer> port = new CompletableFuture<>();
-  private final CompletableFuture<SocketChannel> accepted = new CompletableFuture<>();
+  private final BlockingQueue<SocketChannel> accepted = new LinkedBlockingQueue<>();
 
   private SecureUpgrade(SSLContext tls) {
     super(Wire.loopback(0), 1);
@@ -48,35 +52,48 @@ public final class SecureUpgrade extends WebSocketServer {
           @Override
           public ByteChannel wrapChannel(SocketChannel channel, SelectionKey key)
               throws IOException {
-            accepted.complete(channel);
+            accepted.add(channel);
             return super.wrapChannel(channel, key);
           }
         });
   }
 
   public static void main(String[] args) throws Exception {
+    // The client then ends its handshake with one record, not two.
+    System.setProperty("jdk.tls.client.useCompatibilityMode", "false");
     SSLContext tls = tls();
     SecureUpgrade server = new SecureUpgrade(tls);
     server.start();
+    try {
+      // Which of the server's reads meets the end of the handshake is up to the scheduler.
+      for (int connection = 0; connection < CONNECTIONS; connection++) {
+        server.upgrade(tls);
+      }
+      System.exit(0);
+    } catch (IOException failure) {
+      System.out.println("no upgrade: " + failure);
+      System.exit(1);
+    }
+  }
+
+  private void upgrade(SSLContext tls) throws Exception {
     try (SSLSocket client =
         (SSLSocket)
-            tls.getSocketFactory()
-                .createSocket(InetAddress.getLoopbackAddress(), server.port.get())) {
+            tls.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port.get())) {
       client.setTcpNoDelay(true);
       client.setSoTimeout(3000);
       client.startHandshake();
       // The request follows once the handshake has been read, so that only a fault can merge them.
-      while (server.accepted.get().socket().getInputStream().available() > 0) {
+      InputStream unread = accepted.take().socket().getInputStream();
+      while (unread.available() > 0) {
         Thread.sleep(1);
       }
       client.getOutputStream().write(REQUEST.getBytes(US_ASCII));
       String status =
           new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII)).readLine();
-      System.out.println("the server answered " + status);
-      System.exit(status != null && status.contains(" 101 ") ? 0 : 1);
-    } catch (IOException failure) {
-      System.out.println("no upgrade: " + failure);
-      System.exit(1);
+      if (status == null || !status.contains(" 101 ")) {
+        throw new IOException("the server answered " + status);
+      }
     }
   }
 

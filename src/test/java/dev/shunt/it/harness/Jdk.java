@@ -18,6 +18,15 @@ public final class Jdk {
 
   private Jdk() {}
 
+  public static Path home() {
+    return HOME;
+  }
+
+  /** {@code -Dit.newest.jdk=PATH}, for tests that need a second JDK. */
+  public static Path newest() {
+    return Path.of(Tool.property("it.newest.jdk"));
+  }
+
   public static String tool(String name) {
     return HOME.resolve("bin").resolve(name).toString();
   }

@@ -1,7 +1,5 @@
 package dev.shunt.it.harness;
 
-import static org.junit.jupiter.api.Assumptions.abort;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +7,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import org.opentest4j.TestAbortedException;
 
 /** An outside program that checks what Shunt has written. */
 public record Tool(Path program) {
@@ -20,13 +20,19 @@ public record Tool(Path program) {
         .filter(Files::isExecutable)
         .findFirst()
         .map(Tool::new)
-        .orElseGet(
-            () -> {
-              if ("true".equals(System.getenv("CI"))) {
-                throw new AssertionError(missing);
-              }
-              return abort(missing);
-            });
+        .orElseThrow(() -> lack(missing));
+  }
+
+  /** A system property that names an outside program, which is required in the same way. */
+  public static String property(String name) {
+    return Optional.ofNullable(System.getProperty(name))
+        .orElseThrow(() -> lack("-D" + name + " is not given"));
+  }
+
+  private static RuntimeException lack(String missing) {
+    return "true".equals(System.getenv("CI"))
+        ? new IllegalStateException(missing)
+        : new TestAbortedException(missing);
   }
 
   /** Runs it away from the user's settings, requires success, and returns its standard output. */

@@ -86,7 +86,7 @@ class ExtensionIT {
 
     assertThat(last(results, "hanging").message())
         .contains("ShakenSample.hanging(", "short-write:connection=d1", "deadlock: ");
-assertThat(last(results, "stuckElsewhere").message()).contains("timed out", "askCarelessly(");
+    assertThat(last(results, "stuckElsewhere").message()).contains("timed out", "askCarelessly(");
     assertThat(of(results, "careful")).hasSize(21).allMatch(ExtensionIT::passed);
   }
 

@@ -1,5 +1,4 @@
 package dev.shunt.it.junit;
-import org.junit.jupiter.api.Timeout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -12,6 +11,7 @@ import java.nio.channels.SocketChannel;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Timeout;
 
 /** Run by {@link ExtensionIT}. */
 class ShakenSample {
@@ -83,10 +83,9 @@ class ShakenSample {
     }
   }
 
-
-@Shake(timeout = "1s")
-@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-void stuckElsewhere() throws IOException {
-  stuck();
-}
+  @Shake(timeout = "1s")
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void stuckElsewhere() throws IOException {
+    stuck();
+  }
 }

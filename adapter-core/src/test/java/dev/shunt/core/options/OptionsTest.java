@@ -62,6 +62,11 @@ class OptionsTest {
         "faults=short-read:rate=2|expected a number from 0 to 1",
         "faults=stall:time=5|expected a duration with a unit",
         "faults=reset:connection=3|expected such as d1",
+        "faults=reset:read=1:contains=a|has two aims",
+        "faults=reset:read=0|expected a whole number from 1",
+        "faults=reset:write=1:direction=in|needs no direction",
+        "faults=short-read:write=1|unknown key 'write'",
+        "faults=reset:contains=100%|%25",
         "faults=bandwidth:limit=0|expected at least 1",
         "faults=+|expected at least one rule",
         "faults=@/no/such/file|No such file",
@@ -195,4 +200,11 @@ class OptionsTest {
     }
     return properties;
   }
+
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', value = {"GET /a|GET /a", "a%3Ab%2c%2B%25|a:b,+%", "k=v|k=v", "é|Ã©"})
+void anAimsTextIsBytes(String typed, String bytes) {
+  assertThat(parse("faults=reset:contains=" + typed + ":count=1").faults.get(0).aim.text).isEqualTo(bytes);
+}
 }

@@ -17,7 +17,9 @@ final class Schedules {
   private static final int MERGE_MILLIS = 50;
   private static final int FULL_MILLIS = 30;
   private static final int EARLY_BYTES = 16 << 10;
-  private static final int MIN_EARLY_BYTES = 256;
+
+  /** Enough for what a TLS client sends in its handshake. */
+  private static final int MIN_EARLY_BYTES = 2048;
 
   private final Survey usual;
   private final long pauseBudgetMillis;
@@ -65,8 +67,16 @@ final class Schedules {
       case 5 -> schedule("short reads", seed, List.of(often("short-read", 1) + ":max=16"));
       case 6 -> schedule("messages merged", seed, List.of(pausing("merge", 1, 10)));
       case 7 -> schedule("every kind", seed, everyKind(0.5));
-      // Several in a row must leave writes queued behind one that is half done.
-      case 8 -> schedule("full send buffers", seed, List.of(fullBuffer(0.75)));
+      // A long wait queues writes up, and brief ones then leave the queue half written.
+      case 8 ->
+          schedule(
+              "full send buffers", seed, List.of(fullBuffer(0.25), pausing("full-buffer", 1, 1)));
+      // An empty read leaves the bytes to whichever part of the program looks next.
+      case 9 ->
+          schedule(
+              "empty reads, then early messages merged",
+              seed,
+              List.of(often("empty-read", 1), earlyMerge()));
       default -> mixture(run, seed);
     };
   }

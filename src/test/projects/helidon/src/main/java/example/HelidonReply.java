@@ -23,6 +23,7 @@ public final class HelidonReply {
     try (Socket client = new Socket("127.0.0.1", server.port())) {
       String request = "GET / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
       client.getOutputStream().write(request.getBytes(US_ASCII));
+      client.shutdownOutput();
       reply = new String(client.getInputStream().readAllBytes(), US_ASCII);
     } catch (IOException failure) {
       reply = failure.toString();
