@@ -62,29 +62,33 @@ class AttachIT {
   }
 
   @ParameterizedTest
-@ValueSource(booleans = {false, true})
-void injectsFaultsIntoAnOpenConnection(boolean underAdapter) throws Exception {
-  JvmCommand command = sandbox.java(Waiting.class);
-  Jvm target = (underAdapter ? command.adapter("pair=always") : command).start();
-  target.awaitLine("blocked");
+  @ValueSource(booleans = {false, true})
+  void injectsFaultsIntoAnOpenConnection(boolean underAdapter) throws Exception {
+    JvmCommand command = sandbox.java(Waiting.class);
+    Jvm target = (underAdapter ? command.adapter("pair=always") : command).start();
+    target.awaitLine("blocked");
 
-  Jvm attach = sandbox.shunt("attach", target.pid(), "--set", "faults=write-error:write=3").run();
-  target.send("go on");
+    Jvm attach = sandbox.shunt("attach", target.pid(), "--set", "faults=write-error:write=3").run();
+    target.send("go on");
 
-  assertThat(attach.stdout()).last().asString().startsWith("injecting faults");
-  assertThat(target.awaitExit()).isEqualTo(1);
-  assertThat(target.stderr()).anyMatch(line -> line.contains("Broken pipe"));
-}
+    assertThat(attach.stdout()).last().asString().startsWith("injecting faults");
+    assertThat(target.awaitExit()).isEqualTo(1);
+    assertThat(target.stderr()).anyMatch(line -> line.contains("Broken pipe"));
+  }
 
-@Test
-void saysThatAFaultCannotFire() throws Exception {
-  Jvm target = sandbox.java(Waiting.class).start();
-  target.awaitLine("blocked");
+  @Test
+  void saysThatAFaultCannotFire() throws Exception {
+    Jvm target = sandbox.java(Waiting.class).start();
+    target.awaitLine("blocked");
 
-  sandbox.shunt("attach", target.pid(), "--set", "faults=reset:process=Nope").start().awaitRefusal("cannot fire");
-}
+    sandbox
+        .shunt("attach", target.pid(), "--set", "faults=reset:process=Nope")
+        .start()
+        .awaitRefusal("cannot fire");
+  }
 
-@Test void leavesAloneWhatIsNotAJvm() throws Exception {
+  @Test
+  void leavesAloneWhatIsNotAJvm() throws Exception {
     Process sleeper = new ProcessBuilder("sleep", "60").start();
     try {
       sandbox.shunt("attach", sleeper.pid()).start().awaitRefusal("is not a JVM");

@@ -1,21 +1,21 @@
 package dev.shunt.it;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import dev.shunt.it.harness.Jdk;
-import dev.shunt.it.program.VirtualWriter;
-import dev.shunt.it.netty.NettyEcho;
 
 import static dev.shunt.core.format.TraceRecord.Phase.RETURN;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
 import dev.shunt.it.harness.Jars;
+import dev.shunt.it.harness.Jdk;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.Records;
+import dev.shunt.it.netty.NettyEcho;
 import dev.shunt.it.program.InterruptedReader;
 import dev.shunt.it.program.Stalled;
 import dev.shunt.it.program.Victim;
+import dev.shunt.it.program.VirtualWriter;
 import dev.shunt.it.program.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -147,32 +147,38 @@ class FaultsIT extends Forking {
   }
 
   @Test
-void aVirtualThreadsBlockingWriteFallsShortAsItReallyCan() throws Exception {
-  assumeTrue(Jdk.feature() >= 21);
-  int flood = 32 << 20;
-  String real = sandbox.java(VirtualWriter.class, flood).run().stdout().get(0);
+  void aVirtualThreadsBlockingWriteFallsShortAsItReallyCan() throws Exception {
+    assumeTrue(Jdk.feature() >= 21);
+    int flood = 32 << 20;
+    String real = sandbox.java(VirtualWriter.class, flood).run().stdout().get(0);
 
-  assertThat(Integer.parseInt(real)).isLessThan(flood);
-  assertThat(sandbox.java(VirtualWriter.class, 100, "both").adapter("faults=short-write:rate=1:max=1").run().stdout())
-      .containsExactly("100", "1");
-}
+    assertThat(Integer.parseInt(real)).isLessThan(flood);
+    assertThat(
+            sandbox
+                .java(VirtualWriter.class, 100, "both")
+                .adapter("faults=short-write:rate=1:max=1")
+                .run()
+                .stdout())
+        .containsExactly("100", "1");
+  }
 
-/** No rule can fire, but every read's bytes are looked at and put back. */
-@ParameterizedTest
-@ValueSource(strings = {"nio", "epoll"})
-void lookingForATextChangesNoByte(String transport) throws Exception {
-  Jvm jvm =
-      sandbox
-          .java(NettyEcho.class, transport, transport, 100_000)
-          .libraries("netty-")
-          .adapter(REPORTING + ",faults=reset:contains=never sent+short-read")
-          .run();
+  /** No rule can fire, but every read's bytes are looked at and put back. */
+  @ParameterizedTest
+  @ValueSource(strings = {"nio", "epoll"})
+  void lookingForATextChangesNoByte(String transport) throws Exception {
+    Jvm jvm =
+        sandbox
+            .java(NettyEcho.class, transport, transport, 100_000)
+            .libraries("netty-")
+            .adapter(REPORTING + ",faults=reset:contains=never sent+short-read")
+            .run();
 
-  assertThat(jvm.stdout()).contains("echoed 200");
-  assertOnRing(jvm);
-}
+    assertThat(jvm.stdout()).contains("echoed 200");
+    assertOnRing(jvm);
+  }
 
-@Test void aSeedReplaysAndSoDoesOneTracedFault() throws Exception {
+  @Test
+  void aSeedReplaysAndSoDoesOneTracedFault() throws Exception {
     List<String> first = shortReads("faults=short-read,seed=5");
 
     assertThat(shortReads("faults=short-read,seed=5")).isEqualTo(first);

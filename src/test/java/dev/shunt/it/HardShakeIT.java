@@ -12,7 +12,10 @@ class HardShakeIT extends Shaking {
   void namesTheReadOfADefaultHttpUrlConnection() throws Exception {
     assertThat(shake(1, java(UrlFetch.class), "--hard").stdout())
         .contains("The command hung under 1 fault.")
-        .anyMatch(line -> line.matches("At .*UrlFetch.main\\(UrlFetch.java:\\d+\\), a read has no timeout.*"));
+        .anyMatch(
+            line ->
+                line.matches(
+                    "At .*UrlFetch.main\\(UrlFetch.java:\\d+\\), a read has no timeout.*"));
   }
 
   @Test
@@ -27,7 +30,8 @@ class HardShakeIT extends Shaking {
 
   @Test
   void doesNotWaitForALongTimeout() throws Exception {
-    Answer answer = answer(shake(0, java(UrlFetch.class, "600000"), "--hard", "--json", "--runs", "1"));
+    Answer answer =
+        answer(shake(0, java(UrlFetch.class, "600000"), "--hard", "--json", "--runs", "1"));
 
     assertThat(answer.runs()).containsExactly(new Run("timed-read", 1));
   }

@@ -1,10 +1,10 @@
 package dev.shunt.it;
-import dev.shunt.it.harness.JvmCommand;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.Jars;
 import dev.shunt.it.harness.Jvm;
+import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.netty.NettyEcho;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +58,8 @@ class OtherJdksIT extends Forking {
     assertThat(child.stdout()).containsExactly("ran");
     assertThat(child.warnings()).hasSize(1);
 
-    JvmCommand strict = sandbox.java(List.of(sandbox.workDir()), "Old").on(home).dummy("strict=true");
+    JvmCommand strict =
+        sandbox.java(List.of(sandbox.workDir()), "Old").on(home).dummy("strict=true");
     strict.start().awaitRefusal("strict=true, but Shunt needs JDK 17");
     Jvm shake = sandbox.shunt("shake", home.resolve("bin/java"), "Old").start();
     assertThat(shake.awaitExit()).isEqualTo(2);

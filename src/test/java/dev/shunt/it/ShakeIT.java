@@ -41,31 +41,32 @@ class ShakeIT extends Shaking {
   }
 
   @Test
-@Tag("heavy")
-void keepsGoingPastAFailureOrSkipsIt() throws Exception {
-  Answer both = answer(shake(1, sloppy("twice"), "--json", "--keep-going", "--runs", "2"));
+  @Tag("heavy")
+  void keepsGoingPastAFailureOrSkipsIt() throws Exception {
+    Answer both = answer(shake(1, sloppy("twice"), "--json", "--keep-going", "--runs", "2"));
 
-  assertThat(both.failures())
-      .extracting(failure -> failure.faults().get(0).line())
-      .satisfiesExactly(
-          line -> assertThat(line).contains("readGreeting("),
-          line -> assertThat(line).contains("readFarewell("));
-  assertThat(paste(both.failures().get(1).replay())).contains("short reply in round 1");
-  String known = both.failure().place();
-  assertThat(answer(shake(1, sloppy("twice"), "--json", "--skip", known)).failure().place())
-      .isEqualTo(both.failures().get(1).place());
-  shake(0, sloppy("twice"), "--runs", "1", "--skip", known, "--skip", "Sloppy.readFarewell");
-}
+    assertThat(both.failures())
+        .extracting(failure -> failure.faults().get(0).line())
+        .satisfiesExactly(
+            line -> assertThat(line).contains("readGreeting("),
+            line -> assertThat(line).contains("readFarewell("));
+    assertThat(paste(both.failures().get(1).replay())).contains("short reply in round 1");
+    String known = both.failure().place();
+    assertThat(answer(shake(1, sloppy("twice"), "--json", "--skip", known)).failure().place())
+        .isEqualTo(both.failures().get(1).place());
+    shake(0, sloppy("twice"), "--runs", "1", "--skip", known, "--skip", "Sloppy.readFarewell");
+  }
 
-@Test
-@Tag("heavy")
-void reportsASpinInARunThatPasses() throws Exception {
-  assertThat(shake(0, sloppy("spin"), "--runs", "1").stdout())
-      .contains("Although the undisturbed run passed, its trace shows this:")
-      .anyMatch(line -> line.startsWith("busy-select: "));
-}
+  @Test
+  @Tag("heavy")
+  void reportsASpinInARunThatPasses() throws Exception {
+    assertThat(shake(0, sloppy("spin"), "--runs", "1").stdout())
+        .contains("Although the undisturbed run passed, its trace shows this:")
+        .anyMatch(line -> line.startsWith("busy-select: "));
+  }
 
-@Test void saysWhyNothingWasInjected() throws Exception {
+  @Test
+  void saysWhyNothingWasInjected() throws Exception {
     assertTrouble("no JVM loaded the agent", List.of("true"));
     assertTrouble("no TCP connection was handled in dev.shunt.it.", sloppy("silent"));
     assertTrouble(
@@ -87,8 +88,8 @@ void reportsASpinInARunThatPasses() throws Exception {
     assertTrouble("--timeout: expected a duration", List.of("true"), "--timeout", "5");
     assertTrouble("--runs: expected a whole number from 1", List.of("true"), "--runs", "0");
     assertTrouble("chooses its own faults", List.of("true"), "--hard", "--set", "faults=reset");
-assertTrouble("cannot skip nothing", List.of("true"), "--skip", " ");
-assertTrouble("cannot run ./missing", List.of("./missing"));
+    assertTrouble("cannot skip nothing", List.of("true"), "--skip", " ");
+    assertTrouble("cannot run ./missing", List.of("./missing"));
   }
 
   @Test

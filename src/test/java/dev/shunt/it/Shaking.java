@@ -1,5 +1,4 @@
 package dev.shunt.it;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 
 /** A test that runs {@code shunt shake}, which must leave no temporary file. */
@@ -24,7 +24,10 @@ abstract class Shaking extends Forking {
       String ending,
       List<Fault> faults,
       List<Explaining.Finding> findings,
-      List<String> output, String replay, String place, boolean untimedRead) {}
+      List<String> output,
+      String replay,
+      String place,
+      boolean untimedRead) {}
 
   record Run(String ending, long injected) {}
 
@@ -35,16 +38,22 @@ abstract class Shaking extends Forking {
     assertThat(temporary()).isEmptyDirectory();
   }
 
-  static List<String> sloppy(String bug) { return java(Sloppy.class, bug); }
+  static List<String> sloppy(String bug) {
+    return java(Sloppy.class, bug);
+  }
 
-static List<String> java(Class<?> main, String... arguments) { return Stream.concat(Stream.of(
-        Jdk.tool("java"),
-        "-XX:TieredStopAtLevel=1",
-        "-XX:+UseSerialGC",
-        "-XX:-UsePerfData",
-        "-cp",
-        JvmCommand.testClasses().toString(),
-        main.getName()), Stream.of(arguments)).toList();
+  static List<String> java(Class<?> main, String... arguments) {
+    return Stream.concat(
+            Stream.of(
+                Jdk.tool("java"),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-cp",
+                JvmCommand.testClasses().toString(),
+                main.getName()),
+            Stream.of(arguments))
+        .toList();
   }
 
   /** Runs the script in a shell, where {@code "$@"} is the command. */

@@ -28,15 +28,22 @@ class StrictIT extends Forking {
 
   @Test
   void anAgentThatCannotInstallSaysWhatIsLost() throws Exception {
-    assertThat(sandbox.java(Nothing.class).flags(UNSUPPORTED).adapter("faults=legal").run().warnings())
+    assertThat(
+            sandbox.java(Nothing.class).flags(UNSUPPORTED).adapter("faults=legal").run().warnings())
         .singleElement()
         .asString()
         .contains("no fault is injected");
-    sandbox.java(Nothing.class).flags(UNSUPPORTED).adapter("strict=true").start().awaitRefusal("strict=true, but ");
+    sandbox
+        .java(Nothing.class)
+        .flags(UNSUPPORTED)
+        .adapter("strict=true")
+        .start()
+        .awaitRefusal("strict=true, but ");
   }
 
   @Test
   void aSecondAgentsFaultsFireToo() throws Exception {
-    assertOnRing(talk().adapter(REPORTING).dummy("print=false,strict=true,faults=short-read").run());
+    assertOnRing(
+        talk().adapter(REPORTING).dummy("print=false,strict=true,faults=short-read").run());
   }
 }

@@ -1,7 +1,4 @@
 package dev.shunt.agent;
-import java.io.PrintStream;
-import java.io.FileOutputStream;
-import java.io.FileDescriptor;
 
 import dev.shunt.agent.jdk.Bridge;
 import dev.shunt.agent.jdk.Linkage;
@@ -18,7 +15,10 @@ import dev.shunt.core.perturb.RetryLayer;
 import dev.shunt.core.perturb.SplitLayer;
 import dev.shunt.core.redirect.RedirectLayer;
 import dev.shunt.core.trace.Tracer;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +84,8 @@ public abstract class Agent {
   /** For what ends the JVM, which no log level may hide. */
   static void complain(String message) {
     // A test runner may have replaced System.err, and no longer be reading it.
-    new PrintStream(new FileOutputStream(FileDescriptor.err), true).println("shunt: " + Text.printable(message));
+    new PrintStream(new FileOutputStream(FileDescriptor.err), true)
+        .println("shunt: " + Text.printable(message));
   }
 
   /** Returns false for a bad option, or if {@code strict} is not satisfied. */
@@ -191,7 +192,9 @@ public abstract class Agent {
 
   private @Nullable JvmHost stayOff(String cause, Options options, Log log) {
     whyOff = cause;
-    log.stayingOnTcp(options.faults.isEmpty() ? cause : cause + ", so no fault is injected");
+    if (!options.strict) {
+      log.stayingOnTcp(options.faults.isEmpty() ? cause : cause + ", so no fault is injected");
+    }
     return null;
   }
 

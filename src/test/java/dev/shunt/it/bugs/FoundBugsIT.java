@@ -1,7 +1,4 @@
 package dev.shunt.it.bugs;
-import dev.shunt.it.harness.Project;
-import dev.shunt.it.harness.Tool;
-import java.nio.file.Path;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,8 +7,11 @@ import dev.shunt.it.harness.Jars;
 import dev.shunt.it.harness.Jdk;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.JvmCommand;
+import dev.shunt.it.harness.Project;
 import dev.shunt.it.harness.Sandbox;
+import dev.shunt.it.harness.Tool;
 import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,39 +73,43 @@ class FoundBugsIT {
   }
 
   @Test
-void nettySendsBytesTwiceBehindAFullBuffer() throws Exception {
-  // Which faults it takes depends on timing, so shrinking would use up its runs.
-  List<String> unshrunk = List.of("--shrink-runs", "0");
-  Verdict buggy = shake(1, unshrunk, NettyFeed.class, "netty-all-4.0.21.Final");
+  void nettySendsBytesTwiceBehindAFullBuffer() throws Exception {
+    // Which faults it takes depends on timing, so shrinking would use up its runs.
+    List<String> unshrunk = List.of("--shrink-runs", "0");
+    Verdict buggy = shake(1, unshrunk, NettyFeed.class, "netty-all-4.0.21.Final");
 
-  assertThat(buggy.failure().output()).anyMatch(line -> line.contains("the feed is corrupt"));
-  assertSurvived(shake(0, sameRuns(buggy), NettyFeed.class, "netty-all-4.0.23.Final"));
-}
+    assertThat(buggy.failure().output()).anyMatch(line -> line.contains("the feed is corrupt"));
+    assertSurvived(shake(0, sameRuns(buggy), NettyFeed.class, "netty-all-4.0.23.Final"));
+  }
 
-@Test
-void javaWebSocketLosesARequestThatComesWithTheHandshake() throws Exception {
-  String keys = "-genkeypair -keyalg EC -keystore keys.p12 -storepass secret -dname CN=localhost";
-  new Tool(Path.of(Jdk.tool("keytool"))).run(sandbox, List.of(keys.split(" ", -1)));
-  List<String> flags = List.of("--keep-going", "--runs", "10", "--shrink-runs", "4");
+  @Test
+  void javaWebSocketLosesARequestThatComesWithTheHandshake() throws Exception {
+    String keys = "-genkeypair -keyalg EC -keystore keys.p12 -storepass secret -dname CN=localhost";
+    new Tool(Path.of(Jdk.tool("keytool"))).run(sandbox, List.of(keys.split(" ", -1)));
+    List<String> flags = List.of("--keep-going", "--runs", "10");
 
-  assertThat(shake(1, flags, SecureUpgrade.class, "Java-WebSocket-1.5.6", SLF4J).failures())
-      .extracting(failure -> failure.faults().get(failure.faults().size() - 1).kind())
-      .contains("short-write", "merge");
-  List<String> merges = List.of("--runs", "3", "--set", "faults=merge:rate=1:time=20ms+empty-read:rate=0.5");
-  assertSurvived(shake(0, merges, SecureUpgrade.class, "Java-WebSocket-1.5.7", SLF4J));
-}
+    assertThat(shake(1, flags, SecureUpgrade.class, "Java-WebSocket-1.5.6", SLF4J).failures())
+        .flatExtracting(Failure::faults)
+.filteredOn(fault -> fault.stack().toString().contains(".processHandshake("))
+.extracting(Fault::kind).contains("short-write", "merge");
+    List<String> merges =
+        List.of("--runs", "3", "--set", "faults=merge:rate=1:time=20ms+empty-read:rate=0.5");
+    assertSurvived(shake(0, merges, SecureUpgrade.class, "Java-WebSocket-1.5.7", SLF4J));
+  }
 
-@Test
-void helidonIgnoresAVirtualThreadsShortWrite() throws Exception {
-  Project project = new Project(sandbox, Jdk.newest(), "helidon");
-  String shake = "mvn -q compile -Dhelidon.version=$V && shunt shake --runs 3 -- java -cp \"target/$V/classes:target/$V/dependency/*\" example.HelidonReply";
+  @Test
+  void helidonIgnoresAVirtualThreadsShortWrite() throws Exception {
+    Project project = new Project(sandbox, Jdk.newest(), "helidon");
+    String shake =
+        "mvn -q compile -Dhelidon.version=$V && shunt shake --runs 3 -- java -cp \"target/$V/classes:target/$V/dependency/*\" example.HelidonReply";
 
-  assertThat(project.run(1, "V=4.4.0; " + shake))
-      .contains("At io.helidon.common.socket.NioSocket.write(", "fault: short-write:connection=a1");
-  assertThat(project.run(0, "V=4.4.1; " + shake)).contains("No failure in 3 runs");
-}
+    assertThat(project.run(1, "V=4.4.0; " + shake))
+        .contains(
+            "At io.helidon.common.socket.NioSocket.write(", "fault: short-write:connection=a1");
+    assertThat(project.run(0, "V=4.4.1; " + shake)).contains("No failure in 3 runs");
+  }
 
-private Verdict shake(int status, List<String> flags, Class<?> program, String... releases)
+  private Verdict shake(int status, List<String> flags, Class<?> program, String... releases)
       throws Exception {
     StringBuilder classPath = new StringBuilder(JvmCommand.testClasses().toString());
     for (String release : releases) {

@@ -52,9 +52,14 @@ class NoFalseAlarmIT {
     assertShaken("examples", seed);
   }
 
-  @ParameterizedTest @MethodSource("seeds") void netty(int seed) throws Exception {
-String transport = seed % 4 < 2 ? "nio" : "epoll";
-Jvm jvm = shaken(sandbox.java(NettyEcho.class, transport, transport, 1_000_000).libraries("netty-"), seed)
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void netty(int seed) throws Exception {
+    String transport = seed % 4 < 2 ? "nio" : "epoll";
+    Jvm jvm =
+        shaken(
+                sandbox.java(NettyEcho.class, transport, transport, 1_000_000).libraries("netty-"),
+                seed)
             .run();
 
     assertThat(jvm.stdout()).contains("echoed 200");
@@ -98,7 +103,8 @@ Jvm jvm = shaken(sandbox.java(NettyEcho.class, transport, transport, 1_000_000).
       }
     }
     System.out.println(program + " seed " + seed + ": " + fired + ", ring bytes " + ringBytes);
-    assertThat(fired).containsKeys("short-read", "short-write", "zero-write", "empty-read", "full-buffer");
+    assertThat(fired)
+        .containsKeys("short-read", "short-write", "zero-write", "empty-read", "full-buffer");
     assertThat(ringBytes > 0).as("bytes crossed the ring").isEqualTo(usesRing(seed));
   }
 }

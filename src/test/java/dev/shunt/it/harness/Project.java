@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 public final class Project {
   private static final String BRIEF = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
-private static final Map<String, String> JARS =
+  private static final Map<String, String> JARS =
       Map.of(
           "shunt-core", "adapter-core",
           "shunt-analysis", "analysis",
@@ -69,9 +69,10 @@ private static final Map<String, String> JARS =
         "PATH",
         String.join(File.pathSeparator, home.toString(), jdk + "/bin", System.getenv("PATH")));
     variables.put("JAVA_HOME", jdk.toString());
-variables.put("MAVEN_OPTS", BRIEF);
-variables.put("GRADLE_OPTS", BRIEF + " '-Dorg.gradle.jvmargs=" + BRIEF + "'");
-    variables.put("GRADLE_USER_HOME", JvmCommand.testClasses().resolveSibling("gradle-home").toString());
+    variables.put("MAVEN_OPTS", BRIEF);
+    variables.put("GRADLE_OPTS", BRIEF + " '-Dorg.gradle.jvmargs=" + BRIEF + "'");
+    variables.put(
+        "GRADLE_USER_HOME", JvmCommand.testClasses().resolveSibling("gradle-home").toString());
     variables.put("XDG_CACHE_HOME", home.resolve(".cache").toString());
     variables.put("SHUNT_SHM_DIR", sandbox.shmDir().toString());
     Jvm shell = sandbox.start(builder).deadline(Duration.ofMinutes(10));

@@ -50,6 +50,14 @@ class ExtensionIT {
     assertThat(jvm.warnings()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void faultsReachNettysOlderConnections(boolean epoll) throws Exception {
+    Jvm jvm = suite("LateSample").libraries("netty-").flags("-Depoll=" + epoll).run();
+
+    assertThat(results(jvm)).as("%s", jvm).singleElement().matches(ExtensionIT::passed);
+  }
+
   @Test
   void shakingNamesTheLineAndARuleThatHoldsAfterOtherTests() throws Exception {
     List<Result> results = shake("careful", "pooled", "careless", "pasted", "skipping");

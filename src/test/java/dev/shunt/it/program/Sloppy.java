@@ -1,6 +1,4 @@
 package dev.shunt.it.program;
-import java.nio.channels.Selector;
-import java.nio.channels.SelectionKey;
 
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -10,6 +8,8 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
 import java.util.concurrent.FutureTask;
@@ -31,8 +31,8 @@ public final class Sloppy {
         case "healthy" -> converse(address, 200, -1);
         case "silent" -> {}
         case "write" -> writeOnce(address);
-case "twice" -> readCarelesslyTwice(address);
-case "spin" -> spin(address);
+        case "twice" -> readCarelesslyTwice(address);
+        case "spin" -> spin(address);
         case "merge" -> {
           // Whether one round merges is up to the scheduler.
           for (int round = 0; round < 20; round++) {
@@ -79,38 +79,39 @@ case "spin" -> spin(address);
   }
 
   private static void readCarelesslyTwice(InetSocketAddress address) throws IOException {
-  try (Socket socket = new Socket(address.getAddress(), address.getPort())) {
-    for (int round = 0; round < 2; round++) {
-      socket.getOutputStream().write(new byte[MESSAGE]);
-      InputStream in = socket.getInputStream();
-      if ((round == 0 ? readGreeting(in) : readFarewell(in)) != MESSAGE) {
-        throw new IllegalStateException("short reply in round " + round);
+    try (Socket socket = new Socket(address.getAddress(), address.getPort())) {
+      for (int round = 0; round < 2; round++) {
+        socket.getOutputStream().write(new byte[MESSAGE]);
+        InputStream in = socket.getInputStream();
+        if ((round == 0 ? readGreeting(in) : readFarewell(in)) != MESSAGE) {
+          throw new IllegalStateException("short reply in round " + round);
+        }
       }
     }
   }
-}
 
-private static int readGreeting(InputStream in) throws IOException {
-  return in.read(new byte[MESSAGE]);
-}
+  private static int readGreeting(InputStream in) throws IOException {
+    return in.read(new byte[MESSAGE]);
+  }
 
-private static int readFarewell(InputStream in) throws IOException {
-  return in.read(new byte[MESSAGE]);
-}
+  private static int readFarewell(InputStream in) throws IOException {
+    return in.read(new byte[MESSAGE]);
+  }
 
-/** Keeps an interest in writing, with nothing more to write, and succeeds all the same. */
-private static void spin(InetSocketAddress address) throws IOException {
-  try (SocketChannel channel = SocketChannel.open(address); Selector selector = Selector.open()) {
-    channel.write(ByteBuffer.allocate(MESSAGE));
-channel.socket().getInputStream().readNBytes(MESSAGE);
-    channel.configureBlocking(false).register(selector, SelectionKey.OP_WRITE);
-    for (long start = System.nanoTime(); System.nanoTime() - start < 2_000_000_000L; ) {
-      selector.select(key -> {});
+  /** Keeps an interest in writing, with nothing more to write, and succeeds all the same. */
+  private static void spin(InetSocketAddress address) throws IOException {
+    try (SocketChannel channel = SocketChannel.open(address);
+        Selector selector = Selector.open()) {
+      channel.write(ByteBuffer.allocate(MESSAGE));
+      channel.socket().getInputStream().readNBytes(MESSAGE);
+      channel.configureBlocking(false).register(selector, SelectionKey.OP_WRITE);
+      for (long start = System.nanoTime(); System.nanoTime() - start < 2_000_000_000L; ) {
+        selector.select(key -> {});
+      }
     }
   }
-}
 
-/** Copes with part of a message. The second is sent only once the first has been taken. */
+  /** Copes with part of a message. The second is sent only once the first has been taken. */
   private static void expectOneMessageARead() throws IOException {
     try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Socket socket = new Socket(listener.getInetAddress(), listener.getLocalPort());

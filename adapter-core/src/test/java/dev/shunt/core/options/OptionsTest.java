@@ -201,10 +201,12 @@ class OptionsTest {
     return properties;
   }
 
-
-@ParameterizedTest
-@CsvSource(delimiter = '|', value = {"GET /a|GET /a", "a%3Ab%2c%2B%25|a:b,+%", "k=v|k=v", "é|Ã©"})
-void anAimsTextIsBytes(String typed, String bytes) {
-  assertThat(parse("faults=reset:contains=" + typed + ":count=1").faults.get(0).aim.text).isEqualTo(bytes);
-}
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"GET /a|GET /a", "a%3Ab%2c%2B%25|a:b,+%", "k=v|k=v", "é|Ã©"})
+  void anAimsTextIsBytes(String typed, String bytes) {
+    assertThat(parse("faults=reset:contains=" + typed + ":count=1").faults.get(0).aim.text)
+        .isEqualTo(bytes);
+  }
 }
