@@ -90,8 +90,9 @@ class FoundBugsIT {
 
     assertThat(shake(1, flags, SecureUpgrade.class, "Java-WebSocket-1.5.6", SLF4J).failures())
         .flatExtracting(Failure::faults)
-.filteredOn(fault -> fault.stack().toString().contains(".processHandshake("))
-.extracting(Fault::kind).contains("short-write", "merge");
+        .filteredOn(fault -> fault.stack().toString().contains(".processHandshake("))
+        .extracting(Fault::kind)
+        .contains("short-write", "merge");
     List<String> merges =
         List.of("--runs", "3", "--set", "faults=merge:rate=1:time=20ms+empty-read:rate=0.5");
     assertSurvived(shake(0, merges, SecureUpgrade.class, "Java-WebSocket-1.5.7", SLF4J));

@@ -71,6 +71,7 @@ class ExtensionIT {
           .containsPattern(
               "At .*LineClient.askCarelessly\\(LineClient.java:\\d+\\), a read stopped")
           .contains("at dev.shunt.it.junit.ShakenSample.careless(")
+          .doesNotContain("reflect", "org.junit")
           .endsWith("@Shake(faults = \"short-read:connection=d1:at=7\", runs = 1)");
       assertThat(last(results, method).cause()).contains("expected: <hello> but was: <h>");
     }

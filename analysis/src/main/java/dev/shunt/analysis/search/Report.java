@@ -134,13 +134,22 @@ public final class Report {
     heading("At " + site.line() + ", " + blame + fault.meaning() + ".");
     line("  fault: " + fault.rule());
     line("  in " + site.process() + ", thread \"" + site.thread() + "\":");
-    // Of the JDK's frames, only the method that the application called tells anything.
-    List<String> frames =
-        site.stack().subList(Math.max(0, Frames.own(site.stack()) - 1), site.stack().size());
+    List<String> frames = telling(site.stack());
     frames.stream().limit(FRAMES_SHOWN).forEach(frame -> line("    at " + frame));
     if (frames.size() > FRAMES_SHOWN) {
       line("    ... " + (frames.size() - FRAMES_SHOWN) + " more");
     }
+  }
+
+  /** From the JDK's method that the application called, up to the test that JUnit invoked. */
+  private static List<String> telling(List<String> stack) {
+    int start = Math.max(0, Frames.own(stack) - 1);
+    int end =
+        (int) stack.stream().takeWhile(frame -> !frame.startsWith("org.junit.platform.")).count();
+    while (end < stack.size() && end > start && Frames.isJdks(stack.get(end - 1))) {
+      end--;
+    }
+    return stack.subList(start, end);
   }
 
   private void add(Explanation explanation) {
