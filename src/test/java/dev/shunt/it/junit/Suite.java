@@ -23,6 +23,8 @@ public final class Suite implements TestExecutionListener {
         .map(name -> DiscoverySelectors.parse((name.contains("#") ? "method:" : "class:") + name))
         .forEach(selector -> request.selectors(selector.orElseThrow()));
     LauncherFactory.create().execute(request.build(), new Suite());
+    // As test runners do, since a test may have left threads behind.
+    System.exit(0);
   }
 
   @Override
