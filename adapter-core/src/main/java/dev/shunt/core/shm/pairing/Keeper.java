@@ -31,9 +31,10 @@ public final class Keeper implements Runnable {
     this.spares = spares;
   }
 
-  /** The connection holds a segment. */
+  /** The connection holds a segment. It may still be listed from an earlier one. */
   synchronized void add(Pairing holder) {
-    if (holders.add(holder) && budget.holdsMany()) {
+    holders.add(holder);
+    if (budget.holdsMany()) {
       wake();
     }
   }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -232,5 +233,20 @@ class SparesTest {
     long base = wire.memory.mappings().get(0);
     return new String(
         wire.memory.get(base + Segment.HEADER_SIZE, 2 * RING), StandardCharsets.ISO_8859_1);
+  }
+
+  @Test
+  void connectionsThatPairAgainGiveTheirMemoryBackAgain() {
+    start(",pair=always");
+    List<TcpSocket[]> pool = IntStream.range(1000, 1008).mapToObj(wire::connectFrom).toList();
+    for (int round = 0; round < 2; round++) {
+      wire.host.background = null;
+      pool.forEach(ends -> wire.advance(ends[0], ends[1], ends[0], ends[1]));
+      int mapped = wire.memory.mappings().size();
+
+      wire.letTimePass();
+
+      assertThat(wire.memory.mappings()).as("round %s", round).hasSize(mapped - 2 * pool.size());
+    }
   }
 }
