@@ -68,10 +68,8 @@ final class ShakeExtension implements TestTemplateInvocationContextProvider {
       List<String> rules =
           shake.faults().isBlank()
               ? List.of()
-              : FaultRules.parse(new Setting("faults", shake.faults()), System.getenv()).stream()
-                  .map(rule -> rule.text)
-                  .distinct()
-                  .toList();
+              : Search.textsOf(
+                  FaultRules.parse(new Setting("faults", shake.faults()), System.getenv()));
       return new Search.Request(
           shake.runs(),
           Search.SHRINK_RUNS,

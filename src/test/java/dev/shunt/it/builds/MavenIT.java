@@ -36,7 +36,7 @@ class MavenIT {
     String report = project.run(1, Manual.recipe("shake.md", "-Dtest="));
 
     assertThat(report)
-        .contains(Greeting.LINE, Greeting.SYMPTOM)
+        .contains("under 1 fault.", Greeting.LINE, Greeting.SYMPTOM)
         .contains("fault: short-read:connection=d1:at=1:process=surefirebooter*.jar");
     assertThat(project.run(1, report.substring(report.lastIndexOf('\n'))))
         .contains(Greeting.SYMPTOM);

@@ -122,7 +122,7 @@ public final class JvmCommand {
     command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath)));
     command.addAll(program);
     ProcessBuilder builder = new ProcessBuilder(command);
-    builder.environment().keySet().removeIf(name -> name.matches("SHUNT_.*|.*JAVA_.*OPTIONS"));
+    Sandbox.clearSettings(builder);
     builder.environment().putAll(environment);
     return sandbox.start(builder);
   }

@@ -63,8 +63,8 @@ public final class Project {
   /** Runs a shell's line, requires this exit status, and returns all that it has printed. */
   public String run(int status, String line) throws IOException, InterruptedException {
     ProcessBuilder builder = new ProcessBuilder("bash", "-c", line).redirectErrorStream(true);
+    Sandbox.clearSettings(builder);
     Map<String, String> variables = builder.environment();
-    variables.keySet().removeIf(name -> name.matches("SHUNT_.*|.*JAVA_.*OPTIONS"));
     variables.put(
         "PATH",
         String.join(File.pathSeparator, home.toString(), jdk + "/bin", System.getenv("PATH")));

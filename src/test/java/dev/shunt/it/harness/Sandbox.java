@@ -65,7 +65,7 @@ public final class Sandbox implements AutoCloseable {
   public Jvm script(Map<String, String> variables, Object... arguments) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(Jars.built("bin/shunt").toString());
     Arrays.stream(arguments).map(String::valueOf).forEach(builder.command()::add);
-    builder.environment().keySet().removeIf(name -> name.matches("SHUNT_.*|.*JAVA_.*OPTIONS"));
+    clearSettings(builder);
     builder.environment().put("XDG_CACHE_HOME", workDir.resolve(".cache").toString());
     builder.environment().putAll(variables);
     return start(builder);
@@ -76,6 +76,11 @@ public final class Sandbox implements AutoCloseable {
     try (Stream<Path> all = Files.walk(shmDir)) {
       return all.filter(path -> !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)).toList();
     }
+  }
+
+  /** Keeps the developer's own options away from a test's JVMs. */
+  static void clearSettings(ProcessBuilder builder) {
+    builder.environment().keySet().removeIf(name -> name.matches("SHUNT_.*|.*JAVA_.*OPTIONS"));
   }
 
   Jvm start(ProcessBuilder builder) throws IOException {

@@ -3,6 +3,7 @@ package dev.shunt.analysis.search;
 import dev.shunt.analysis.Plural;
 import dev.shunt.analysis.Trouble;
 import dev.shunt.analysis.explain.Finding;
+import dev.shunt.core.options.FaultRule;
 import dev.shunt.core.options.Setting;
 import java.io.IOException;
 import java.time.Duration;
@@ -53,6 +54,11 @@ public final class Search {
     this.skips = new Skips(request.skips());
     this.patience =
         request.timeout() == null ? Patience.ENDLESS : Patience.fixed(request.timeout());
+  }
+
+  /** The rules as they were typed. Those that {@code legal} stands for share one text. */
+  public static List<String> textsOf(List<FaultRule> rules) {
+    return rules.stream().map(rule -> rule.text).distinct().toList();
   }
 
   public static Duration timeout(Setting typed) {

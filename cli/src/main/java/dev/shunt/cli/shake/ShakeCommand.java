@@ -156,8 +156,7 @@ public final class ShakeCommand implements Callable<Integer> {
     int allowed = runs != null ? runs : hard ? Search.HARD_RUNS : Search.LEGAL_RUNS;
     new Setting("--runs", Integer.toString(allowed)).integer(1, Integer.MAX_VALUE);
     new Setting("--shrink-runs", Integer.toString(shrinkRuns)).integer(0, Integer.MAX_VALUE);
-    List<String> rules =
-        settings.options().faults.stream().map(rule -> rule.text).distinct().toList();
+    List<String> rules = Search.textsOf(settings.options().faults);
     if (hard && settings.values().containsKey("faults")) {
       throw new Trouble("--hard chooses its own faults: leave out --set faults=");
     }
