@@ -45,7 +45,6 @@
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
-      <version>2.2.2</version>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

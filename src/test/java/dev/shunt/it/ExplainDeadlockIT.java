@@ -32,12 +32,18 @@ class ExplainDeadlockIT extends Explaining {
             "has sent 500 bytes and read 500 bytes",
             "client opened c1 to .*, in dev.shunt.it.program.Wire.open\\(Wire.java:"));
     tests.add(
-        hang(
+        unanswered(
             "a read that is retried, and a selector that has not answered",
             blunders("select-read", "send+retry-read"),
-            BOTH_READ,
             "client's thread \"main\" has been repeating a timed read",
-            "server had answered 5 requests"));
+            "of 5 answers"));
+    tests.add(
+        hang(
+            "a thread that reads for another",
+            blunders("drain", "reader-thread+send+pause"),
+            BOTH_READ,
+            "client's thread \"reader\" has been in read",
+            "client's thread \"main\" sent "));
     tests.add(
         hang(
             "blocking and selected writes",
@@ -46,7 +52,7 @@ class ExplainDeadlockIT extends Explaining {
             "in write of 33,554,432 bytes on c1",
             "in select on c1"));
     tests.add(hang("asynchronous writes", tangle("async-write"), BOTH_WRITE, "asynchronous write"));
-    tests.add(hang("asynchronous reads", tangle("async-ask"), BOTH_READ, "asynchronous read"));
+    tests.add(unanswered("asynchronous reads", tangle("async-ask"), "asynchronous read"));
     tests.add(
         hang(
             "a cycle of three",
@@ -98,5 +104,11 @@ class ExplainDeadlockIT extends Explaining {
 
   private static DynamicTest hang(String name, Recording run, String sentence, String... evidence) {
     return dynamicTest(name, () -> run.assertHang("deadlock", sentence, evidence));
+  }
+
+  /** A selector's thread can go on, so the answer may yet come. */
+  private static DynamicTest unanswered(String name, Recording run, String... evidence) {
+    return dynamicTest(
+        name, () -> run.assertHang("unanswered", ".* sent .* has had no answer.*", evidence));
   }
 }

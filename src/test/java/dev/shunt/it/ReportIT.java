@@ -57,6 +57,39 @@ class ReportIT extends Forking {
     assertThat(Files.readString(page())).contains("\"verdict\":\"EQUAL\"");
   }
 
+  @Test
+  void aDotOfTheChartLeadsToItsCallsAndTheSearchFindsOthers() throws Exception {
+    Tool chromium = Tool.require("chromium");
+    sandbox.java(Conversations.class, "late", 10_000, 20_000).dummy("trace=run").run();
+    sandbox.shunt("report", "-o", "page.html", "run").run();
+
+    String highest =
+        "[...document.querySelectorAll('.waits circle')].reduce((a, b) => b.cy.baseVal.value < a.cy.baseVal.value ? b : a)";
+    assertThat(drawnAfter(chromium, highest + ".dispatchEvent(new Event('click'))"))
+        .contains("Waits for answers", "99th percentile", "Conversations.")
+        .containsPattern("row (write|read) selected")
+        .contains("<dd>\"ask 10000\\n\"</dd>");
+    assertThat(
+            drawnAfter(
+                chromium,
+                "const box = document.querySelector('input'); box.value = 'ASK 19998'; box.dispatchEvent(new Event('input'))"))
+        .contains("4 rows ✕", "<code>ask 19998\\n</code>")
+        .doesNotContain("<code>ask 19997");
+  }
+
+  /** The page's own policy would refuse the script that plays the user. */
+  private String drawnAfter(Tool chromium, String action) throws Exception {
+    String original = Files.readString(page());
+    Files.writeString(
+        page(),
+        original
+            .replaceFirst("<meta http-equiv[^>]*>", "")
+            .replace("</body>", "<script>" + action + "</script></body>"));
+    String drawn = drawn(chromium);
+    Files.writeString(page(), original);
+    return drawn;
+  }
+
   private Path page() {
     return sandbox.workDir().resolve("page.html");
   }

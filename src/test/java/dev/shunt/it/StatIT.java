@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code shunt stat} and the JMX bean, on live JVMs. */
 class StatIT extends Forking {
@@ -61,6 +63,28 @@ class StatIT extends Forking {
       assertThat(text)
           .anyMatch(line -> line.startsWith(reason + ": ") && line.contains("Remedy: "));
     }
+  }
+
+  /** The remedy changes one end's options, and nothing else. */
+  @ParameterizedTest
+  @CsvSource({
+    "no-agent, enabled=false, enabled=true, start both with the adapter",
+    "no-agent, shm-dir=., enabled=true, with one shm-dir",
+    "not-busy, pair=busy, pair=always, pair=always",
+    "no-room, memory=4k, memory=16m, raise memory",
+    "no-room, 'memory=128k', 'memory=128k,ring=4k', lower ring",
+    "pair-never, pair=never, pair=always, remove it"
+  })
+  void aRemedyPutsTheConnectionOnTheRing(String reason, String cause, String cure, String remedy)
+      throws Exception {
+    connect("before", EAGER, EAGER + "," + cause);
+    connect("after", EAGER, EAGER + "," + cure);
+
+    Map<String, JsonObject> connections = connections();
+    assertThat(connections.get("before").get("reason").getAsString()).isEqualTo(reason);
+    assertThat(connections.get("before").get("remedy").getAsString()).contains(remedy);
+    assertThat(connections.get("after").get("path").getAsString()).isEqualTo("ring");
+    assertThat(connections.get("after").get("sentRing").getAsLong()).isPositive();
   }
 
   @Test

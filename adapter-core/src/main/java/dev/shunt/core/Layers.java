@@ -4,6 +4,8 @@ import dev.shunt.core.options.Options;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The stack of layers, and the steps of a socket's life that every front end takes alike. */
 public final class Layers {
@@ -12,6 +14,9 @@ public final class Layers {
   private final Options options;
   private volatile SocketCalls top;
   private volatile boolean honoursPasses;
+
+  /** What that was before each layer was stacked, the latest last. */
+  private final List<Boolean> honouredPasses = new ArrayList<>();
 
   public Layers(Kernel kernel, SocketTable sockets, Options options) {
     this.kernel = kernel;
@@ -36,6 +41,7 @@ public final class Layers {
    * @param needsEveryCall whether it must see each read, write and select
    */
   public synchronized void stack(SocketCalls layer, boolean needsEveryCall) {
+    honouredPasses.add(honoursPasses);
     honoursPasses = !needsEveryCall && (honoursPasses || top == kernel);
     top = layer;
   }
@@ -44,6 +50,7 @@ public final class Layers {
   public synchronized void unstack(Layer layer) {
     if (top == layer) {
       top = layer.next;
+      honoursPasses = honouredPasses.remove(honouredPasses.size() - 1);
     }
   }
 

@@ -14,7 +14,6 @@ import dev.shunt.core.options.Options;
 import dev.shunt.core.perturb.RetryLayer;
 import dev.shunt.core.perturb.SplitLayer;
 import dev.shunt.core.redirect.RedirectLayer;
-import dev.shunt.core.trace.Tracer;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -58,8 +57,13 @@ public abstract class Agent {
   }
 
   /** A bad option must not stop a JVM that is at work. */
-  public final void attach(String argument, Instrumentation instrumentation) throws IOException {
-    load(argument, instrumentation, true);
+  public final synchronized void attach(String argument, Instrumentation instrumentation)
+      throws IOException {
+    if (!argument.equals(Options.DETACH)) {
+      load(argument, instrumentation, true);
+    } else if (host != null) {
+      host.tracing.detach();
+    }
   }
 
   /**
@@ -208,7 +212,7 @@ public abstract class Agent {
     JvmFaults faults = options.faults.isEmpty() ? null : hooked.faults();
     addTracing(hooked, options, attached);
     if (faults != null) {
-      faults.arm(options);
+      faults.arm(options, attached);
     }
   }
 
@@ -217,20 +221,9 @@ public abstract class Agent {
     if (!print && options.traceDir == null) {
       return;
     }
-    if (hooked.journal() != null) {
-      if (attached) {
-        hooked.log().log(Log.Level.WARN, "this JVM is already being traced");
-      }
-      return;
-    }
-    String processName = hooked.options().name;
-    Tracer tracer =
-        new Tracer(
-            hooked, options, print ? new AgentLog(Log.Level.TRACE, processName, null) : null);
-    hooked.layers.stack(tracer.begin(hooked.layers.top(), processName, name, attached), true);
-    hooked.setJournal(tracer);
-    if (attached) {
-      new RunningJvm(hooked).noteBlockedCalls(tracer);
+
+    if (!hooked.tracing.start(options, print, name, attached) && attached) {
+      hooked.log().log(Log.Level.WARN, "this JVM is already being traced");
     }
   }
 }

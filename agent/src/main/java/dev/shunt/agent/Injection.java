@@ -60,7 +60,7 @@ public final class Injection {
     faults.lift(plan);
     if (tracer != null && traceLayer != null) {
       host.layers.unstack(traceLayer);
-      tracer.end();
+      tracer.end(false);
     }
   }
 }

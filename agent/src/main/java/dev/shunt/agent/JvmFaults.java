@@ -6,17 +6,20 @@ import dev.shunt.core.options.Options;
 import dev.shunt.core.perturb.FaultLayer;
 import dev.shunt.core.perturb.FaultPlan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
-/** The JVM's fault layer, and the plans that agents' options have given it for good. */
+/** The JVM's fault layer, and the plans that agents' options have given it. */
 final class JvmFaults {
   final FaultLayer layer;
 
   private final JvmHost host;
   private final List<FaultPlan> plans = new ArrayList<>();
   private final List<FaultPlan> strictPlans = new ArrayList<>();
+  private final Map<List<String>, FaultPlan> attachedPlans = new HashMap<>();
 
   /** Two agents see the same properties and variables, which must not strike twice. */
   private final Set<List<String>> armedRules = new HashSet<>();
@@ -28,7 +31,7 @@ final class JvmFaults {
     host.layers.stack(layer, true);
   }
 
-  synchronized void arm(Options options) {
+  synchronized void arm(Options options, boolean attached) {
     List<String> texts = new ArrayList<>();
     for (FaultRule rule : options.faults) {
       texts.add(rule.text);
@@ -41,8 +44,19 @@ final class JvmFaults {
       if (options.strict) {
         strictPlans.add(plan);
       }
+      if (attached) {
+        attachedPlans.put(texts, plan);
+      }
       layer.arm(plan);
     }
+  }
+
+  synchronized void liftAttached() {
+    for (FaultPlan plan : attachedPlans.values()) {
+      layer.lift(plan);
+    }
+    armedRules.removeAll(attachedPlans.keySet());
+    attachedPlans.clear();
   }
 
   /** Tells of each rule that never fired. Returns false if {@code strict} forbids that. */

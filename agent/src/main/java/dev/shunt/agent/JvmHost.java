@@ -37,6 +37,7 @@ final class JvmHost implements Host, Runnable {
   private final JdkKernel kernel = new JdkKernel(sockets);
 
   final Layers layers;
+  final JvmTracing tracing = new JvmTracing(this);
 
   private volatile @Nullable Journal journal;
   private volatile @Nullable JvmFaults faults;
@@ -77,7 +78,14 @@ final class JvmHost implements Host, Runnable {
     return known;
   }
 
-  void setJournal(Journal journal) {
+  void liftAttachedFaults() {
+    JvmFaults known = faults;
+    if (known != null) {
+      known.liftAttached();
+    }
+  }
+
+  void setJournal(@Nullable Journal journal) {
     this.journal = journal;
   }
 

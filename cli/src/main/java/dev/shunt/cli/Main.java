@@ -7,6 +7,7 @@ import dev.shunt.cli.export.ExportCommand;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.launch.AttachCommand;
+import dev.shunt.cli.launch.DetachCommand;
 import dev.shunt.cli.launch.RunCommand;
 import dev.shunt.cli.report.ReportCommand;
 import dev.shunt.cli.shake.ShakeCommand;
@@ -69,6 +70,7 @@ public final class Main {
     line.addSubcommand(new CommandLine(new RunCommand(terminal)).setStopAtPositional(true));
     line.addSubcommand(new StatCommand(terminal));
     line.addSubcommand(new AttachCommand(terminal));
+    line.addSubcommand(new DetachCommand(terminal));
     line.addSubcommand(new ShowCommand(terminal));
     line.addSubcommand(new DiffCommand(terminal));
     line.addSubcommand(new ExplainCommand(terminal));

@@ -36,8 +36,16 @@ final class Script {
 
   /** Returns the client's side. What follows a {@code #} in a name tells namesakes apart. */
   Side connect(String client, String server) {
+    return connect(client, server, ports);
+  }
+
+  void pause(long nanos) {
+    time += nanos;
+  }
+
+  Side connect(String client, String server, int port) {
     String from = "127.0.0.1:" + (ports + 1 + sides.size());
-    String to = "127.0.0.1:" + ports;
+    String to = "127.0.0.1:" + port;
     Side dialled = new Side(client, Values.ROLE_DIALLED, from + " " + to);
     Side accepted = new Side(server, Values.ROLE_ACCEPTED, to + " " + from);
     dialled.peer = accepted;
@@ -72,6 +80,7 @@ final class Script {
       }
       record.reset(RecordType.PROCESS, Phase.NOTE, 0).add(pid).add(time).add(payloadLimit);
       emit(record.setText("name=" + name.replaceAll("#.*", "") + "\nagent=dummy"));
+      emit(record.reset(RecordType.THREAD, Phase.NOTE, 0).setText("main"));
     }
 
     void emit(TraceRecord filled) {
@@ -107,6 +116,10 @@ final class Script {
         write(chunk).peer.read(chunk);
       }
       return this;
+    }
+
+    Script script() {
+      return Script.this;
     }
 
     Side ask(String request, String answer) {
@@ -153,12 +166,18 @@ final class Script {
         this.type = type;
       }
 
+      boolean entered;
+
       void enter(int length) {
-        actor.emit(record.reset(type, Phase.ENTER, id).add(length).add(1).add(1).add(offset));
+        if (!entered) {
+          actor.emit(record.reset(type, Phase.ENTER, id).add(length).add(1).add(1).add(offset));
+        }
+        entered = true;
       }
 
       void move(byte[] bytes) {
         enter(bytes.length);
+        entered = false;
         for (int done = 0; done < bytes.length; ) {
           int step =
               (int) Math.min(bytes.length - done, Values.BLOCK_SIZE - offset % Values.BLOCK_SIZE);

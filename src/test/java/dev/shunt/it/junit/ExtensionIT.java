@@ -139,7 +139,7 @@ class ExtensionIT {
 
   private JvmCommand suite(Object... tests) throws IOException {
     JvmCommand command = sandbox.java(Suite.class, tests).library(Jars.dummy());
-    Stream.of("shunt-junit", "shunt-analysis", "shunt-core", "byte-buddy-agent")
+    Stream.of("shunt-junit", "shunt-analysis", "shunt-core", "byte-buddy-agent", "HdrHistogram")
         .forEach(command::libraries);
     Stream.of("junit-", "opentest4j", "gson").forEach(command::libraries);
     return command.flags("-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + temporary());

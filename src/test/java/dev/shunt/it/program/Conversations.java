@@ -30,6 +30,7 @@ public final class Conversations {
       case "same-port" -> reusePort();
       case "say" ->
           say(arguments[1], Integer.parseInt(arguments[2]), Integer.parseInt(arguments[3]));
+      case "late" -> answerOneLate(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
       case "both-read" -> bothRead();
       default -> throw new IllegalArgumentException(arguments[0]);
     }
@@ -108,6 +109,21 @@ public final class Conversations {
       client.setTcpNoDelay(true);
       for (int i = 0; i < lines; i++) {
         pass("line " + i + " " + (i == where ? text : "") + "\n", client, server);
+      }
+    }
+  }
+
+  /** Each request is sent back, one of them after a second. */
+  private static void answerOneLate(int which, int requests) throws Exception {
+    try (ServerSocket listener = listener();
+        Socket client = new Socket(listener.getInetAddress(), listener.getLocalPort());
+        Socket server = listener.accept()) {
+      for (int i = 0; i < requests; i++) {
+        pass("ask " + i + "\n", client, server);
+        if (i == which) {
+          Thread.sleep(1000);
+        }
+        pass("ask " + i + "\n", server, client);
       }
     }
   }

@@ -68,7 +68,11 @@ public enum RecordType {
   /** A connect failed and was repeated. Text: the peer and the exception. */
   ATTEMPT(74),
   /** An injected fault. Text: a rule that would cause just it again. */
-  FAULT(75);
+  FAULT(75),
+  SLOW(76),
+  STILL(77),
+  ENDED(78),
+  RESTATED(79);
 
   private static final int FIRST_NOTE = 64;
   private static final @Nullable RecordType[] BY_CODE = new RecordType[256];

@@ -55,6 +55,7 @@ public final class Values {
 
   public static final int CONNECTED_ROLE = 0;
   public static final int CONNECTED_STACK = 1;
+  public static final int CONNECTED_SERVES = 2;
 
   public static final int ROLE_DIALLED = 0;
   public static final int ROLE_ACCEPTED = 1;
@@ -82,6 +83,7 @@ public final class Values {
 
   public static final int CONNECT_STACK = 0;
   public static final int BLOCKED_STACK = 0;
+  public static final int SLOW_STACK = 0;
   public static final int FAULT_STACK = 0;
 
   /** 1 if a test or a later agent asked for the fault, and not the options of the first agent. */

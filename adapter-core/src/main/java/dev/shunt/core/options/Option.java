@@ -21,6 +21,8 @@ public enum Option {
   TRACE("DIR", "", "Record every call, in one file for each process"),
   PAYLOAD("SIZE|all", "1m", "The bytes that a trace keeps of each direction of a connection"),
   TRACE_LIMIT("SIZE", "1g", "The size at which recording stops"),
+  TRACE_ROLL("BOOL", "false", "Keep recording at trace-limit, and drop the oldest calls"),
+  TRACE_FOR("DURATION", "", "Stop recording after this time"),
   PRINT("BOOL", "", "Print each call on standard error, as the dummy does unless it records"),
   SPLIT("BOOL", "false", "Run each gather or scatter as single calls"),
   CONNECT_RETRIES("N", "0", "Repeat a connect that fails at once with ECONNABORTED"),

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The agents' options, all checked at once. {@code docs/options.md} describes each. */
 public final class Options {
+  /** Given to an attach in place of options, this stops the recording. */
+  public static final String DETACH = "detach";
+
   /** When to look for the peer's agent. */
   public enum Pair {
     BUSY,
@@ -20,6 +23,7 @@ public final class Options {
 
   private static final int BULK_RING = 4 << 20;
   private static final int MAX_CONNECT_RETRIES = 1000;
+  private static final int MIN_ROLLING_LIMIT = 1 << 20;
   private static final int MIN_TRACE_LIMIT = 4096;
 
   /** False if {@code enabled} or {@code processes} rules this JVM out. */
@@ -34,6 +38,10 @@ public final class Options {
   public final @Nullable String traceDir;
   public final long payloadBytes;
   public final long traceLimitBytes;
+  public final boolean traceRolls;
+
+  /** 0 if recording goes on until the JVM exits. */
+  public final long traceNanos;
 
   /** Null if it is left to the agent. */
   public final @Nullable Boolean print;
@@ -87,6 +95,12 @@ public final class Options {
     Setting payload = settings.get(Option.PAYLOAD);
     payloadBytes = payload.text().equalsIgnoreCase("all") ? Long.MAX_VALUE : payload.bytes();
     traceLimitBytes = traceLimitBytes(settings.get(Option.TRACE_LIMIT));
+    traceRolls = settings.get(Option.TRACE_ROLL).bool();
+    if (traceRolls && traceLimitBytes < MIN_ROLLING_LIMIT) {
+      throw settings.get(Option.TRACE_LIMIT).invalid("expected 1m or more with trace-roll");
+    }
+    Setting traceFor = settings.find(Option.TRACE_FOR);
+    traceNanos = traceFor == null ? 0 : Math.max(1, traceFor.nanos());
     Setting printing = settings.find(Option.PRINT);
     print = printing == null ? null : printing.bool();
     split = settings.get(Option.SPLIT).bool();

@@ -1,8 +1,10 @@
 package dev.shunt.core.trace;
 
+import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A call in progress. Only the calling thread uses it. */
@@ -17,6 +19,11 @@ final class Call {
 
   /** The streak whose counters say that this call is in progress, in place of an ENTER. */
   Subject.@Nullable Streak enteredAs;
+
+  // While it is entered, under the recorder's monitor: its thread, and its place in a list.
+  @Nullable Thread enteredBy;
+  @Nullable Call earlier;
+  @Nullable Call later;
 
   Call(Subject subject) {
     this.subject = subject;
@@ -67,5 +74,15 @@ final class Call {
 
   long outcome() {
     return 31 * (31 * resultDetail + record.result) + record.error.hashCode();
+  }
+
+  Thread caller() {
+    return Objects.requireNonNull(enteredBy);
+  }
+
+  boolean awaitsInput() {
+    return record.type.reads()
+        || (record.type == RecordType.AWAIT
+            && (record.value(Values.AWAIT_EVENT) & SocketCalls.POLL_IN) != 0);
   }
 }

@@ -9,6 +9,9 @@ import dev.shunt.core.format.TraceRecord.Phase;
 import dev.shunt.core.format.TraceWriter;
 import dev.shunt.core.format.Values;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +35,39 @@ final class Recorder {
 
   private long lastTime;
 
-  Recorder(@Nullable TraceWriter file, @Nullable Log printer, Log log, long payloadLimit) {
-    this.file = file;
+  private boolean warned;
+  private @Nullable TraceFiles files;
+  private @Nullable Restatement restatement;
+
+  /** The end of the list of calls that are entered. */
+  private @Nullable Call latestEntered;
+
+  Recorder(@Nullable Log printer, Log log, long payloadLimit) {
     this.printer = printer;
     this.log = log;
     this.payloadLimit = payloadLimit;
+  }
+
+  synchronized void open(TraceFiles files, Restatement restatement) throws IOException {
+    this.file = files.createFirst();
+    this.files = files;
+    this.restatement = restatement;
+  }
+
+  synchronized boolean isRecording() {
+    return file != null;
+  }
+
+  int part() {
+    return files == null ? 0 : files.part();
+  }
+
+  synchronized List<Call> callsInProgress() {
+    List<Call> calls = new ArrayList<>();
+    for (Call call = latestEntered; call != null; call = call.earlier) {
+      calls.add(call);
+    }
+    return calls;
   }
 
   @SuppressWarnings("deprecation") // Its replacement is not in JDK 17.
@@ -60,6 +91,14 @@ final class Recorder {
     } else {
       emit(call.record, call.startTime);
     }
+    // An error may have thrown the last use of this call past its return.
+    unlink(call);
+    call.enteredBy = Thread.currentThread();
+    call.earlier = latestEntered;
+    if (latestEntered != null) {
+      latestEntered.later = call;
+    }
+    latestEntered = call;
     return call;
   }
 
@@ -74,6 +113,7 @@ final class Recorder {
     record.phase = Phase.RETURN;
     record.duration = now - call.startTime;
     record.result = result;
+    unlink(call);
     if (call.enteredAs != null) {
       count(call.enteredAs, false, now);
     }
@@ -94,6 +134,12 @@ final class Recorder {
     return note.reset(type, Phase.NOTE, subject);
   }
 
+  /** One that concerns no thread. */
+  TraceRecord noteOfProcess(RecordType type) {
+    note.thread = 0;
+    return note.reset(type, Phase.NOTE, 0);
+  }
+
   synchronized void emit(TraceRecord record) {
     emit(record, System.nanoTime());
   }
@@ -108,18 +154,35 @@ final class Recorder {
 
   synchronized void stop(Layout.Status status, @Nullable String cause) {
     TraceWriter closing = file;
-    if (closing == null) {
-      return;
-    }
     file = null;
     try {
-      closing.close(status);
+      if (closing != null) {
+        closing.close(status);
+      }
     } catch (IOException cannotTrim) {
       // The header already says where the records end.
     }
-    if (cause != null) {
+    if (cause != null && files != null && !warned) {
+      warned = true;
       log.log(Log.Level.WARN, "recording has stopped, and the trace is incomplete: " + cause);
     }
+  }
+
+  private void unlink(Call call) {
+    if (call.enteredBy == null) {
+      return;
+    }
+    if (call.earlier != null) {
+      call.earlier.later = call.later;
+    }
+    if (call.later != null) {
+      call.later.earlier = call.earlier;
+    } else {
+      latestEntered = call.earlier;
+    }
+    call.enteredBy = null;
+    call.earlier = null;
+    call.later = null;
   }
 
   private void countOrEmit(Call call, long now) {
@@ -141,13 +204,14 @@ final class Recorder {
       emit(call.record, now);
       call.record.phase = Phase.REPEAT;
       streak.counters = emit(call.record, now);
+      streak.part = part();
       streak.recordTime = now;
       streak.counting = true;
     }
   }
 
   private void count(Subject.Streak streak, boolean inside, long now) {
-    if (file != null) {
+    if (file != null && streak.part == part()) {
       file.count(streak.counters, streak.repeats, inside, now - streak.recordTime);
     }
   }
@@ -157,6 +221,7 @@ final class Recorder {
     record.time = now;
     lastTime = now;
     if (record.type != RecordType.PROCESS
+        && record.thread != 0
         && knownThreads[(int) record.thread & (KNOWN_THREAD_SLOTS - 1)] != record.thread) {
       introduce(record.thread, Thread.currentThread().getName());
     }
@@ -176,19 +241,41 @@ final class Recorder {
 
   private static boolean isWorthALine(TraceRecord record) {
     return switch (record.type) {
-      case PROCESS, THREAD, STACK, DATA, DIGEST, GATE -> false;
+      case PROCESS, THREAD, STACK, DATA, DIGEST, GATE, SLOW, STILL, ENDED -> false;
       default -> record.phase == Phase.RETURN || record.phase == Phase.NOTE;
     };
   }
 
   private long append(TraceRecord record) {
     try {
-      return file == null ? 0 : file.append(record);
+      return file == null ? 0 : appendOrRoll(file, record);
     } catch (TraceWriter.LimitReached full) {
       stop(Layout.Status.LIMIT_REACHED, "it has reached trace-limit");
     } catch (IOException | RuntimeException | OutOfMemoryError failure) {
       stop(Layout.Status.WRITE_FAILED, String.valueOf(failure.getMessage()));
     }
     return 0;
+  }
+
+  private long appendOrRoll(TraceWriter current, TraceRecord record) throws IOException {
+    try {
+      return current.append(record);
+    } catch (TraceWriter.LimitReached full) {
+      if (files == null || restatement == null || !files.rolls()) {
+        throw full;
+      }
+      for (Call call : callsInProgress()) {
+        if (call.enteredAs != null) {
+          count(call.enteredAs, false, lastTime);
+        }
+      }
+      file = null;
+      current.close(Layout.Status.LIMIT_REACHED);
+      TraceWriter next = files.createNext();
+      file = next;
+      Arrays.fill(knownThreads, 0);
+      restatement.write(next, files.part(), lastTime);
+      return next.append(record);
+    }
   }
 }

@@ -17,7 +17,12 @@ final class SocketSubject extends Subject {
   /** Sums up the last note on the gate. Under the recorder's monitor. */
   long lastGate = -1;
 
-  SocketSubject(long id) {
-    super(id);
+  final Turn turn = new Turn();
+
+  /** Whether its peer is the client. */
+  boolean serves;
+
+  SocketSubject(Recorder recorder, long id) {
+    super(recorder, id);
   }
 }

@@ -15,6 +15,9 @@ final class Stacks {
   private final Map<List<StackTraceElement>, Long> numbers = new HashMap<>();
   private long lastNumber;
 
+  /** The part of a rolling trace that holds the remembered ones. */
+  private int part;
+
   Stacks(Recorder recorder) {
     this.recorder = recorder;
   }
@@ -26,6 +29,10 @@ final class Stacks {
   long numberOf(StackTraceElement[] stack) {
     List<StackTraceElement> frames = Arrays.asList(stack);
     synchronized (recorder) {
+      if (part != recorder.part()) {
+        part = recorder.part();
+        numbers.clear();
+      }
       Long known = numbers.get(frames);
       if (known != null) {
         return known;

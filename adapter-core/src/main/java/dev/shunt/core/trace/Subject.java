@@ -20,6 +20,9 @@ class Subject {
     long recordTime;
     long counters;
 
+    /** The part of a rolling trace that holds those. */
+    int part;
+
     Streak(long signature, long outcome) {
       this.signature = signature;
       this.outcome = outcome;
@@ -34,14 +37,20 @@ class Subject {
   private final @Nullable Streak[] streaks = new Streak[MAX_STREAKS];
   private int streakCount;
 
-  Subject(long id) {
+  /** A later recording of this JVM numbers everything anew. */
+  final Recorder recorder;
+
+  Subject(Recorder recorder, long id) {
+    this.recorder = recorder;
     this.id = id;
   }
 
   @Nullable Streak findStreak(long signature) {
     for (int i = 0; i < streakCount; i++) {
       Streak streak = streaks[i];
-      if (streak != null && streak.signature == signature) {
+      if (streak != null
+          && streak.signature == signature
+          && (!streak.counting || streak.part == recorder.part())) {
         return streak;
       }
     }

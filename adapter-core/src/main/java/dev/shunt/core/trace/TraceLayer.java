@@ -29,7 +29,7 @@ final class TraceLayer extends Layer {
   private final Host host;
 
   /** Stands for every channel that is not handled. */
-  private final Subject unhandled = new Subject(0);
+  private final Subject unhandled;
 
   /** Where a transferred file is read back to. Under the recorder's monitor. */
   private Memory.@Nullable Region fileBlock;
@@ -39,6 +39,7 @@ final class TraceLayer extends Layer {
     this.tracer = tracer;
     this.recorder = tracer.recorder;
     this.host = host;
+    this.unhandled = new Subject(recorder, 0);
   }
 
   @Override
@@ -52,7 +53,7 @@ final class TraceLayer extends Layer {
       recorder.start(call);
     }
     try {
-      return moved(call, subject.received, into, offset, next.read(socket, into, offset, length));
+      return moved(call, subject, false, into, offset, next.read(socket, into, offset, length));
     } catch (IOException thrown) {
       throw threw(call, thrown);
     }
@@ -65,7 +66,7 @@ final class TraceLayer extends Layer {
     Call call = subject.write.begin(from.isVector() ? RecordType.GATHER : RecordType.WRITE);
     recorder.enter(describe(call, socket, subject.sent, length, from.pieces()));
     try {
-      return moved(call, subject.sent, from, offset, next.write(socket, from, offset, length));
+      return moved(call, subject, true, from, offset, next.write(socket, from, offset, length));
     } catch (IOException thrown) {
       throw threw(call, thrown);
     }
@@ -272,7 +273,7 @@ final class TraceLayer extends Layer {
 
   @Override
   public void keyChanged(Registration key) {
-    if (!tracer.knows(key.selection)) {
+    if (tracer.knownCallOf(key.selection) == null) {
       recordEarlierKeys(key.selection);
     } else {
       recordInterests(key);
@@ -303,7 +304,7 @@ final class TraceLayer extends Layer {
 
   @Override
   public void select(Selection selection, long timeoutMillis) throws IOException {
-    if (!tracer.knows(selection)) {
+    if (tracer.knownCallOf(selection) == null) {
       recordEarlierKeys(selection);
     }
     Call call = tracer.callOf(selection).begin(RecordType.SELECT).with(timeoutMillis);
@@ -330,7 +331,7 @@ final class TraceLayer extends Layer {
   @Override
   public void exiting() {
     next.exiting();
-    tracer.end();
+    tracer.end(false);
   }
 
   private Call call(TcpSocket socket, RecordType type) {
@@ -342,10 +343,16 @@ final class TraceLayer extends Layer {
     return call.with(length).with(pieces).with(socket.isBlocking() ? 1 : 0).with(stream.offset());
   }
 
-  private long moved(Call call, StreamLog stream, Buffers bytes, long offset, long count) {
+  private long moved(
+      Call call, SocketSubject subject, boolean sent, Buffers bytes, long offset, long count) {
+    StreamLog stream = sent ? subject.sent : subject.received;
     synchronized (recorder) {
       stream.add(recorder, bytes, offset, count);
-      return returned(call.with(bytes.ringBytes()).with(digestOf(stream)), count);
+      returned(call.with(bytes.ringBytes()).with(digestOf(stream)), count);
+      if (count > 0) {
+        tracer.slowWaits.moved(subject, sent, call.record.time, bytes, offset, count);
+      }
+      return count;
     }
   }
 

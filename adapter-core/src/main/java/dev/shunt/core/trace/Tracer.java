@@ -12,29 +12,28 @@ import dev.shunt.core.Text;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
-import dev.shunt.core.format.TraceWriter;
 import dev.shunt.core.format.Values;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.options.ProcessName;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One process's trace: opens it, numbers its sockets and selectors, and writes its notes. */
 public final class Tracer implements Journal {
-  private static final int MAX_NAME_IN_FILE_NAME = 100;
 
   final Recorder recorder;
+  final SlowWaits slowWaits;
 
   private final Host host;
   private final Stacks stacks;
   private final Options options;
+  private final long pid;
 
   /**
    * What it keeps of each socket and selector, if it records only for a while. Those have room for
@@ -42,19 +41,26 @@ public final class Tracer implements Journal {
    */
   private final @Nullable Map<Object, Object> passingStates;
 
+  // Under the recorder's monitor.
   private long lastSubject;
+  private String properties = "";
+  private boolean attached;
+  private boolean ended;
+
+  /** The ports on which the JVM was listening when tracing began. */
+  private final Set<Integer> servedPorts = new HashSet<>();
 
   /**
    * Trouble with the file costs a warning and the recording, never the application.
    *
    * @param printer where to print each call, if anywhere
    */
-  public Tracer(Host host, Options options, @Nullable Log printer) {
+  public Tracer(Host host, Options options, @Nullable Log printer) throws IOException {
     this(host, options, printer, null);
   }
 
   /** One that records a part of the JVM's life, until {@link #end}. */
-  public static Tracer passing(Host host, Options options) {
+  public static Tracer passing(Host host, Options options) throws IOException {
     return new Tracer(host, options, null, new ConcurrentHashMap<>());
   }
 
@@ -62,30 +68,35 @@ public final class Tracer implements Journal {
       Host host,
       Options options,
       @Nullable Log printer,
-      @Nullable Map<Object, Object> passingStates) {
+      @Nullable Map<Object, Object> passingStates)
+      throws IOException {
     this.options = options;
     this.passingStates = passingStates;
     this.host = host;
-    this.recorder =
-        new Recorder(createFile(host, options), printer, host.log(), options.payloadBytes);
+    this.pid = Proc.pid();
+    this.recorder = new Recorder(printer, host.log(), options.payloadBytes);
     this.stacks = new Stacks(recorder);
+    this.slowWaits = new SlowWaits(recorder, stacks, host);
   }
 
   /** Writes the first record, and returns the layer that writes the rest. */
   public Layer begin(SocketCalls next, String name, String agent, boolean attached)
       throws IOException {
-    String properties =
-        ("name=" + Text.printable(name) + "\nagent=" + agent)
-            + ("\njava=" + System.getProperty("java.version"))
-            + ("\nboot=" + Proc.bootId() + "\nnetwork=" + Proc.networkNamespace())
-            + ("\nmain=" + Text.printable(ProcessName.mainOf(System.getProperties())))
-            + ("\nfaults=" + options.faults.size());
-    long pid = Proc.pid();
     synchronized (recorder) {
-      Instant now = Instant.now();
-      TraceRecord process = recorder.note(RecordType.PROCESS, 0).setText(properties).add(pid);
-      process.add(now.getEpochSecond() * 1_000_000_000 + now.getNano());
-      recorder.emit(process.add(recorder.payloadLimit).add(attached ? 1 : 0));
+      this.attached = attached;
+      properties =
+          ("name=" + Text.printable(name) + "\nagent=" + agent)
+              + ("\njava=" + System.getProperty("java.version"))
+              + ("\nboot=" + Proc.bootId() + "\nnetwork=" + Proc.networkNamespace())
+              + ("\nmain=" + Text.printable(ProcessName.mainOf(System.getProperties())))
+              + ("\nfaults=" + options.faults.size() + "\nrecording=" + System.nanoTime());
+      openFile();
+      recorder.emit(describeProcess(recorder.note(RecordType.PROCESS, 0), 0));
+      for (TcpSocket socket : host.sockets().snapshot()) {
+        if (!socket.isEstablished()) {
+          servedPorts.add(socket.local().getPort());
+        }
+      }
     }
     for (TcpSocket socket : host.sockets().snapshot()) {
       subjectOf(socket);
@@ -93,14 +104,34 @@ public final class Tracer implements Journal {
     return new TraceLayer(next, this, host);
   }
 
-  /** Calls that are still inside its layer go on unrecorded. */
-  public void end() {
+  /**
+   * Calls that are still inside its layer go on unrecorded.
+   *
+   * @param detached whether what it has recorded goes on
+   */
+  public void end(boolean detached) {
     synchronized (recorder) {
       for (TcpSocket socket : host.sockets().snapshot()) {
         finishStreams(socket);
       }
+      if (lastSubject > 0 || detached) {
+        recorder.emit(recorder.noteOfProcess(RecordType.ENDED).add(detached ? 1 : 0));
+      }
       recorder.stop(Layout.Status.EXITED, null);
+      ended = detached;
     }
+  }
+
+  /** False once its file has reached the limit, or has failed. */
+  public boolean isRecording() {
+    return recorder.isRecording();
+  }
+
+  TraceRecord describeProcess(TraceRecord note, int part) {
+    Instant now = Instant.now();
+    note.setText(properties + "\npart=" + part).add(pid);
+    note.add(now.getEpochSecond() * 1_000_000_000 + now.getNano());
+    return note.add(recorder.payloadLimit).add(attached || part > 0 ? 1 : 0);
   }
 
   /** Notes a thread that was already inside a call when tracing began. */
@@ -175,14 +206,37 @@ public final class Tracer implements Journal {
   }
 
   SocketSubject subjectOf(TcpSocket socket) {
-    if (stateOf(socket) instanceof SocketSubject known) {
-      return known;
-    }
+    SocketSubject known = knownSubjectOf(socket);
+    return known != null ? known : introduce(socket);
+  }
+
+  /** The selector's one call, which it reuses. */
+  Call callOf(Selection selection) {
+    Call known = knownCallOf(selection);
+    return known != null ? known : introduce(selection);
+  }
+
+  @Nullable SocketSubject knownSubjectOf(TcpSocket socket) {
+    Object state = passingStates == null ? socket.traceState : passingStates.get(socket);
+    return state instanceof SocketSubject known && known.recorder == recorder ? known : null;
+  }
+
+  @Nullable Call knownCallOf(Selection selection) {
+    Object state = passingStates == null ? selection.traceState : passingStates.get(selection);
+    return state instanceof Call known && known.subject.recorder == recorder ? known : null;
+  }
+
+  /** Once it has ended, the socket's state belongs to the next recording. */
+  private SocketSubject introduce(TcpSocket socket) {
     synchronized (recorder) {
-      if (stateOf(socket) instanceof SocketSubject known) {
+      SocketSubject known = knownSubjectOf(socket);
+      if (known != null) {
         return known;
       }
-      SocketSubject subject = new SocketSubject(++lastSubject);
+      SocketSubject subject = new SocketSubject(recorder, ++lastSubject);
+      if (ended) {
+        return subject;
+      }
       if (passingStates == null) {
         socket.traceState = subject;
       } else {
@@ -195,35 +249,20 @@ public final class Tracer implements Journal {
     }
   }
 
-  /** The selector's one call, which it reuses. */
-  Call callOf(Selection selection) {
-    if (stateOf(selection) instanceof Call known) {
-      return known;
-    }
+  private Call introduce(Selection selection) {
     synchronized (recorder) {
-      if (stateOf(selection) instanceof Call known) {
+      Call known = knownCallOf(selection);
+      if (known != null) {
         return known;
       }
-      Call call = new Call(new Subject(++lastSubject));
-      if (passingStates == null) {
-        selection.traceState = call;
-      } else {
+      Call call = new Call(new Subject(recorder, ++lastSubject));
+      if (passingStates != null) {
         passingStates.put(selection, call);
+      } else if (!ended) {
+        selection.traceState = call;
       }
       return call;
     }
-  }
-
-  boolean knows(Selection selection) {
-    return stateOf(selection) != null;
-  }
-
-  private @Nullable Object stateOf(TcpSocket socket) {
-    return passingStates == null ? socket.traceState : passingStates.get(socket);
-  }
-
-  private @Nullable Object stateOf(Selection selection) {
-    return passingStates == null ? selection.traceState : passingStates.get(selection);
   }
 
   /** Returns the stack's number. A non-blocking connect completes somewhere less telling. */
@@ -250,46 +289,32 @@ public final class Tracer implements Journal {
     }
   }
 
+  static String endpointsOf(TcpSocket socket) {
+    return Text.endpoint(socket.local()) + " " + Text.endpoint(socket.peer());
+  }
+
   private void connected(TcpSocket socket, int role, long stack) {
-    String endpoints = Text.endpoint(socket.local()) + " " + Text.endpoint(socket.peer());
+    String endpoints = endpointsOf(socket);
     synchronized (recorder) {
-      long id = subjectOf(socket).id;
-      recorder.emit(
-          recorder.note(RecordType.CONNECTED, id).add(role).add(stack).setText(endpoints));
+      SocketSubject subject = subjectOf(socket);
+      subject.serves =
+          socket.isAccepted()
+              || (role == Values.ROLE_FOUND && servedPorts.contains(socket.local().getPort()));
+      TraceRecord note = recorder.note(RecordType.CONNECTED, subject.id).add(role).add(stack);
+      recorder.emit(note.add(subject.serves ? 1 : 0).setText(endpoints));
+      slowWaits.watch();
     }
   }
 
-  private static @Nullable TraceWriter createFile(Host host, Options options) {
-    if (options.traceDir == null) {
-      return null;
-    }
+  private void openFile() {
     try {
-      Path folder = Files.createDirectories(Path.of(options.traceDir));
-      String stem = fileName(options.name) + "-" + Proc.pid();
-      for (int namesakes = 0; ; namesakes++) {
-        Path path = folder.resolve(stem + (namesakes == 0 ? "" : "-" + namesakes) + Layout.SUFFIX);
-        try {
-          return new TraceWriter(path, options.traceLimitBytes, host.memory());
-        } catch (FileAlreadyExistsException samePid) {
-          // In containers, every process may be pid 1.
-        }
+      if (options.traceDir != null) {
+        recorder.open(new TraceFiles(host, options, options.traceDir), new Restatement(this, host));
       }
     } catch (IOException | InvalidPathException failure) {
       host.log().log(
           Log.Level.WARN,
           "cannot record a trace in " + options.traceDir + ": " + Text.causeOf(failure));
-      return null;
     }
-  }
-
-  private static String fileName(String name) {
-    StringBuilder safe = new StringBuilder();
-    for (int i = 0; i < Math.min(name.length(), MAX_NAME_IN_FILE_NAME); i++) {
-      char c = name.charAt(i);
-      boolean plain =
-          c < 128 && (Character.isLetterOrDigit(c) || (i > 0 && (c == '.' || c == '-')));
-      safe.append(plain ? c : '_');
-    }
-    return safe.toString();
   }
 }

@@ -1,6 +1,7 @@
 package dev.shunt.analysis.explain;
 
-import dev.shunt.analysis.Plural;
+import dev.shunt.analysis.exchange.Conversation;
+import dev.shunt.analysis.exchange.Exchange;
 import dev.shunt.analysis.explain.Wait.For;
 import dev.shunt.analysis.model.TracedSocket.Role;
 import java.util.ArrayList;
@@ -23,9 +24,11 @@ final class Deadlocks {
   private record Link(Wait blocked, End end, Actor awaited, boolean proven) {}
 
   private final Standstill now;
+  private final LongPolls longPolls;
   private final Findings findings;
 
-  Deadlocks(Standstill now, Findings findings) {
+  Deadlocks(Standstill now, LongPolls longPolls, Findings findings) {
+    this.longPolls = longPolls;
     this.now = now;
     this.findings = findings;
   }
@@ -51,13 +54,9 @@ final class Deadlocks {
       return;
     }
     boolean silenced = silences(wait, end) && isKnownSpeaker(end, wait.actor());
-    boolean asked =
-        end.socket.role() == Role.DIALLED
-            && end.turns.openBytes() > 0
-            && (silenced || end.turns.endsWithUsualRequest())
-            && !otherWait.holdsThread()
-            && now.isStuck(end, Standstill.lastProgress(end));
-    if (!asked && !(silenced && silences(otherWait, other))) {
+    boolean neverAnswers =
+        silences(otherWait, other) || (otherWait.holdsThread() && now.run.isStill(other.process()));
+    if (!neverAnswers || !(silenced || awaitsThroughItsReader(end, wait))) {
       return;
     }
     List<String> evidence = new ArrayList<>();
@@ -69,9 +68,9 @@ final class Deadlocks {
         last == null
             ? "neither has sent a byte" + (end.isCounted() ? "" : " since tracing began")
             : "the last bytes were read, and nothing followed: " + Words.did(last));
-    if (asked && end.turns.answered() > 0) {
-      evidence.add(
-          other.owner() + " had answered " + Plural.count(end.turns.answered(), "request"));
+    Exchange request = now.run.conversationOf(end.socket.isClient() ? end : other).open();
+    if (request != null) {
+      evidence.add(Words.request(request) + ", and has had no answer");
     }
     if (last != null) {
       evidence.add(Words.totals(end));
@@ -82,6 +81,23 @@ final class Deadlocks {
         evidence,
         Math.max(wait.since(), otherWait.since()),
         List.of(end));
+  }
+
+  /** Whether one thread has sent a request, and another reads for an answer that is due. */
+  private boolean awaitsThroughItsReader(End end, Wait wait) {
+    Conversation conversation = now.run.conversationOf(end);
+    Exchange request = conversation.open();
+    if (request == null
+        || !end.socket.isClient()
+        || !wait.holdsThread()
+        || !now.isStuck(end, request.askedTime())) {
+      return false;
+    }
+    boolean nothingElseCanHappen =
+        now.run.isStill(end.process())
+            && conversation.isRegular()
+            && (conversation.answered() > 0 || request.calls() == 1);
+    return (conversation.isUsual(request) || nothingElseCanHappen) && !longPolls.includes(request);
   }
 
   private void findBothWriting(End end, End other) {
@@ -120,8 +136,10 @@ final class Deadlocks {
   }
 
   /** Whether this wait for room keeps the end from reading. */
-  private static boolean deafens(Wait wait, End end) {
-    return !end.hasOwnReader || (end.lastRead != null && end.lastRead.actor().equals(wait.actor()));
+  private boolean deafens(Wait wait, End end) {
+    return !end.hasOwnReader
+        || now.run.isStill(end.process())
+        || (end.lastRead != null && end.lastRead.actor().equals(wait.actor()));
   }
 
   /** The thread that is expected to write next. */
@@ -169,7 +187,11 @@ final class Deadlocks {
   private @Nullable Link linkOf(Actor actor) {
     Wait wait = now.soleWaitOf(actor);
     End end = wait == null ? null : now.endOf(wait);
-    if (wait == null || end == null || findings.explains(end) || !now.isSteady(end)) {
+    if (wait == null
+        || end == null
+        || !wait.holdsThread()
+        || findings.explains(end)
+        || !now.isSteady(end)) {
       return null;
     }
     boolean reads = wait.what() == For.INPUT;

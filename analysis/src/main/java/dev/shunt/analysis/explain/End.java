@@ -11,6 +11,8 @@ import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;
 import dev.shunt.core.format.Values;
+import java.nio.channels.SelectionKey;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What is remembered of one socket, as of the last record seen. */
@@ -61,9 +63,20 @@ final class End {
   /** One thread has written while another waited to read, so a waiting reader silences nobody. */
   boolean hasOwnReader;
 
-  final Turns turns = new Turns();
+  /** Whether recording has stopped while its process went on. */
+  boolean detached;
+
+  /** When a read last gave up or woke with nothing. */
+  long waitedUntil;
+
+  /** As a thread that waits to read was last seen. */
+  List<String> readersStack = List.of();
+
+  /** The last write, if it took only part of its bytes and no room was awaited for the rest. */
+  @Nullable Call shortWrite;
 
   private @Nullable Actor blockedReader;
+  private boolean wantsRoom;
 
   End(TracedSocket socket) {
     this.socket = socket;
@@ -86,7 +99,7 @@ final class End {
   }
 
   boolean isLive() {
-    return process().ending() == Ending.RUNNING;
+    return process().ending() == Ending.RUNNING || process().ending() == Ending.DETACHED;
   }
 
   /** Whether its process has ended with the socket open, and makes no call after this time. */
@@ -95,6 +108,11 @@ final class End {
     return (ending == Ending.KILLED || ending == Ending.EXITED)
         && close == null
         && time > process().lastTime();
+  }
+
+  /** Whether no call of its process is missing so far. */
+  boolean isOnRecord() {
+    return !detached && process().ending().isComplete();
   }
 
   /** Whether both ends have counted every byte from the first. */
@@ -171,9 +189,22 @@ final class End {
         waitExpired |= returned && hasExpired(record);
         if ((record.value(Values.AWAIT_EVENT) & SocketCalls.POLL_IN) != 0) {
           blockedReader = returned ? null : actor;
+          waitedUntil = Math.max(record.time, record.lastRepeatTime);
+        } else {
+          shortWrite = null;
+        }
+      }
+      case BLOCKED, SLOW -> {
+        if (readersStack.isEmpty() || actor.equals(blockedReader)) {
+          readersStack = process().stack(record.value(Values.SLOW_STACK));
         }
       }
       case AWAIT_ASYNC -> awaitAsynchronously(actor, record);
+      case INTEREST -> {
+        long interests = record.value(Values.INTEREST_OPS);
+        wantsRoom = interests > 0 && (interests & SelectionKey.OP_WRITE) != 0;
+        shortWrite = wantsRoom ? null : shortWrite;
+      }
       case SET_OPTION -> {
         if (record.text().startsWith("SO_LINGER=")) {
           lingersZero = record.text().equals("SO_LINGER=0");
@@ -204,11 +235,14 @@ final class End {
   }
 
   private boolean countsAll() {
-    return socket.role() != Role.FOUND && process().ending().isComplete();
+    return socket.role() != Role.FOUND && isOnRecord();
   }
 
   private void read(Actor actor, TraceRecord record) {
     blockedReader = record.phase == Phase.ENTER ? actor : null;
+    if (record.duration >= Moment.PATIENCE) {
+      waitedUntil = record.time;
+    }
     if (record.phase != Phase.RETURN) {
       return;
     }
@@ -220,7 +254,6 @@ final class End {
       received += record.result;
       receivedOnRing += record.value(Values.IO_RING_BYTES);
       readsWithBytes++;
-      turns.heard();
     }
   }
 
@@ -231,6 +264,13 @@ final class End {
     }
     asynchronousOutput = null;
     Call call = Call.of(actor, record);
+    shortWrite =
+        !wantsRoom
+                && record.value(Values.IO_BLOCKING) == 0
+                && record.result > 0
+                && record.result < call.length()
+            ? call
+            : null;
     if (!outputShut) {
       noteReset(call);
     }
@@ -238,7 +278,7 @@ final class End {
       lastSend = call;
       sent += record.result;
       sentOnRing += record.value(Values.IO_RING_BYTES);
-      turns.spoke(record.result);
+
       if (firstUnreadSend == null && (other == null || sent > other.socket.received().bytes())) {
         firstUnreadSend = call;
       }
@@ -270,6 +310,7 @@ final class End {
       asynchronousInput = asynchronous(actor, record, For.INPUT, "an asynchronous read");
     }
     if ((events & SocketCalls.POLL_OUT) != 0 && asynchronousOutput == null) {
+      shortWrite = null;
       asynchronousOutput = asynchronous(actor, record, For.OUTPUT, "an asynchronous write");
     }
   }

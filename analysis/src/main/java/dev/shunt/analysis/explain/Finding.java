@@ -24,6 +24,9 @@ public record Finding(
     DEADLOCK,
     UNWATCHED_SOCKET,
     BUSY_SELECT,
+    SHORT_WRITE,
+    UNANSWERED,
+    SLOW_ANSWER,
     FAILED_CONNECT,
     RESET,
     UNREAD_BYTES;

@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The findings so far. A connection's first one is the cause, and silences its effects. */
 final class Findings {
@@ -17,9 +19,19 @@ final class Findings {
     return explained.contains(end.socket.connection());
   }
 
-  /** Adds to the evidence where the application opened each of these ends. */
+  /**
+   * Adds to the evidence any write whose rest was never sent, and where the application opened each
+   * of these ends.
+   */
   void add(Kind kind, String sentence, List<String> evidence, long time, List<End> ends) {
-    List<String> lines = new ArrayList<>(evidence);
+    List<String> lines = new ArrayList<>();
+    ends.stream()
+        .flatMap(end -> Stream.of(end, end.other))
+        .filter(Objects::nonNull)
+        .map(ShortWrites::forgotten)
+        .filter(Objects::nonNull)
+        .forEach(write -> lines.add(Words.shortWrite(write)));
+    lines.addAll(evidence);
     for (End end : ends) {
       lines.add(Words.origin(end));
       if (end.other != null) {

@@ -1,5 +1,8 @@
 package dev.shunt.analysis.explain;
 
+import dev.shunt.analysis.exchange.Conversation;
+import dev.shunt.analysis.exchange.Exchange;
+import dev.shunt.analysis.exchange.Exchanges;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
@@ -10,9 +13,12 @@ import dev.shunt.core.format.Values;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Every socket, selector and waiting thread. Its size does not grow with the number of calls. */
@@ -20,6 +26,10 @@ final class Run {
   private record SelectorId(TracedProcess process, long number) {}
 
   final Waits waits = new Waits();
+  final Exchanges exchanges = new Exchanges(any -> true);
+
+  /** Those in which no thread can go on by itself. */
+  private final Set<TracedProcess> still = new HashSet<>();
 
   private final Map<TracedSocket, End> ends = new LinkedHashMap<>();
   private final Map<SelectorId, Selector> selectors = new HashMap<>();
@@ -37,16 +47,41 @@ final class Run {
     }
   }
 
-  void accept(Actor actor, TraceRecord record, @Nullable End end) {
+  /** Returns the exchange whose answer this record begins. */
+  @Nullable Exchange accept(Actor actor, TraceRecord record, @Nullable End end) {
     waits.accept(actor, record);
+    if (record.type == RecordType.STILL && record.value(Values.ARGUMENT) != 0) {
+      still.add(actor.process());
+    } else if (record.type == RecordType.STILL) {
+      still.remove(actor.process());
+    }
     if (end == null) {
-      return;
+      return null;
     }
     end.accept(actor, record);
     if (record.type == RecordType.INTEREST) {
       selector(actor.process(), record.value(Values.INTEREST_SELECTOR))
           .changeKey(end, actor, record);
     }
+    return exchanges.accept(end.socket, record);
+  }
+
+  /** Nothing is known of the process from now on. */
+  void detach(TracedProcess process) {
+    waits.forget(process);
+    process.sockets().forEach(socket -> Objects.requireNonNull(ends.get(socket)).detached = true);
+  }
+
+  boolean isStill(TracedProcess process) {
+    return still.contains(process);
+  }
+
+  Conversation conversationOf(End end) {
+    return exchanges.on(end.socket);
+  }
+
+  End endOf(Exchange exchange) {
+    return Objects.requireNonNull(ends.get(exchange.socket()));
   }
 
   Collection<End> ends() {

@@ -98,7 +98,7 @@ final class Standstill {
     }
     return end.isCounted()
         ? other.unread() + wait.length() >= SMALLEST_BUFFERS
-        : other.process().ending().isComplete() && End.timeOf(other.lastReceipt) < wait.since();
+        : other.isOnRecord() && End.timeOf(other.lastReceipt) < wait.since();
   }
 
   /** Whether a state that allows only one reading has lasted long enough to be believed. */
@@ -116,7 +116,7 @@ final class Standstill {
   }
 
   /** Files are read one after another, so those of running processes end at different times. */
-  private boolean isLive(End end) {
+  boolean isLive(End end) {
     return moment.isLast() && end.isLive() && (end.other == null || end.other.isLive());
   }
 
@@ -140,7 +140,7 @@ final class Standstill {
   }
 
   private void add(@Nullable End end, @Nullable Wait wait) {
-    if (end == null || wait == null || end.close != null || !end.process().ending().isComplete()) {
+    if (end == null || wait == null || end.close != null || !end.isOnRecord()) {
       return;
     }
     boolean sends = wait.what() == For.OUTPUT || wait.what() == For.CONNECT;

@@ -39,6 +39,11 @@ final class Waits {
     }
   }
 
+  void forget(TracedProcess process) {
+    entered.keySet().removeIf(actor -> actor.process() == process);
+    loops.keySet().removeIf(actor -> actor.process() == process);
+  }
+
   @Nullable Wait enteredBy(Actor actor) {
     return entered.get(actor);
   }

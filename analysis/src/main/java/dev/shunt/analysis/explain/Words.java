@@ -2,24 +2,83 @@ package dev.shunt.analysis.explain;
 
 import static dev.shunt.analysis.Plural.count;
 
+import dev.shunt.analysis.Payload;
+import dev.shunt.analysis.exchange.Exchange;
+import dev.shunt.analysis.exchange.Peer;
 import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.analysis.model.TracedSocket.Role;
-import dev.shunt.core.Frames;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The phrases of which findings are made. */
-final class Words {
+public final class Words {
   private static final int FRAMES_SHOWN = 2;
 
   private Words() {}
 
   static String seconds(long nanos) {
     return String.format(Locale.ROOT, "%.3f s", nanos / 1e9);
+  }
+
+  /** Such as {@code 0.3 ms} or {@code 12 s}. */
+  public static String span(long nanos) {
+    double value = nanos / (nanos < 1_000_000_000 ? 1e6 : 1e9);
+    return BigDecimal.valueOf(value)
+            .round(new MathContext(value < 100 ? 2 : 6))
+            .setScale(value < 10 ? 3 : 0, RoundingMode.HALF_UP)
+            .stripTrailingZeros()
+            .toPlainString()
+        + (nanos < 1_000_000_000 ? " ms" : " s");
+  }
+
+  /** Such as {@code 127.0.0.1:5432 on c1}. */
+  static String peer(TracedSocket socket) {
+    TracedSocket other = socket.otherEnd();
+    return (other == null ? socket.peer() : other.process().label())
+        + " on "
+        + Objects.requireNonNull(socket.connection()).label();
+  }
+
+  /** Who sent what to whom, and from where. */
+  static String request(Exchange exchange) {
+    TracedSocket socket = exchange.socket();
+    byte[] head = exchange.head();
+    String what =
+        head.length == 0 ? bytes(exchange.bytes()) : Payload.quoted(head, exchange.bytes());
+    Actor actor = new Actor(socket.process(), exchange.thread());
+    return socket.isClient()
+        ? actor
+            + " sent "
+            + what
+            + " to "
+            + peer(socket)
+            + exchange.line().map(line -> ", from " + line).orElse("")
+        : actor + " received " + what + " from " + peer(socket);
+  }
+
+  static String history(Peer peer) {
+    return "of "
+        + count(peer.count(), "answer")
+        + ", the slowest took "
+        + span(peer.slowest().get(0).nanos());
+  }
+
+  static String shortWrite(Call write) {
+    return "a write took only "
+        + write.result()
+        + " of its "
+        + bytes(write.length())
+        + ", and the rest was never sent: "
+        + did(write);
   }
 
   static String bytes(long count) {
@@ -43,7 +102,7 @@ final class Words {
       case FOUND_BLOCKED ->
           wait.actor()
               + (" was already in " + call + " when tracing began at " + seconds(wait.since()))
-              + place(wait.stack());
+              + place(wait.actor().process(), wait.stack());
       case BLOCKED, WATCHING ->
           wait.repeats() > 0
               ? wait.actor() + " has been repeating " + call + since
@@ -84,9 +143,14 @@ final class Words {
     String endpoints = " (" + end.socket.local() + ")";
     return switch (end.socket.role()) {
       case DIALLED ->
-          start + "opened " + end.label() + " to " + end.socket.peer() + place(end.socket.stack());
-      case ACCEPTED -> start + "accepted " + end.label() + place(end.socket.stack());
-      case UNCONNECTED -> start + "dialled" + place(end.socket.stack());
+          start
+              + "opened "
+              + end.label()
+              + " to "
+              + end.socket.peer()
+              + place(end.process(), end.socket.stack());
+      case ACCEPTED -> start + "accepted " + end.label() + place(end.process(), end.socket.stack());
+      case UNCONNECTED -> start + "dialled" + place(end.process(), end.socket.stack());
       default -> start + "had " + end.label() + endpoints + " open before tracing began";
     };
   }
@@ -104,13 +168,8 @@ final class Words {
         .toList();
   }
 
-  /** The innermost frames that are not the JDK's. */
-  private static String place(List<String> stack) {
-    String frames =
-        stack.stream()
-            .filter(frame -> !Frames.isJdks(frame))
-            .limit(FRAMES_SHOWN)
-            .collect(Collectors.joining(", called from "));
+  private static String place(TracedProcess process, List<String> stack) {
+    String frames = String.join(", called from ", process.ownCode().excerpt(stack, FRAMES_SHOWN));
     return frames.isEmpty() ? "" : ", in " + frames;
   }
 }

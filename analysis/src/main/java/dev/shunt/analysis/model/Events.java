@@ -1,7 +1,6 @@
 package dev.shunt.analysis.model;
 
 import dev.shunt.core.format.RecordType;
-import dev.shunt.core.format.TraceReader;
 import dev.shunt.core.format.TraceRecord;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,12 +20,12 @@ public final class Events implements Closeable {
 
   private static final class Source {
     final TracedProcess process;
-    final TraceReader reader;
+    final Parts reader;
     final TraceRecord record = new TraceRecord();
 
     Source(TracedProcess process) throws IOException {
       this.process = process;
-      this.reader = new TraceReader(process.file(), process.end());
+      this.reader = new Parts(process.parts());
     }
 
     boolean advance() throws IOException {
@@ -47,7 +46,11 @@ public final class Events implements Closeable {
 
   Events(List<TracedProcess> processes, Progress progress) throws IOException {
     this.progress = progress;
-    this.totalBytes = processes.stream().mapToLong(TracedProcess::end).sum();
+    this.totalBytes =
+        processes.stream()
+            .flatMap(process -> process.parts().stream())
+            .mapToLong(Parts.Part::end)
+            .sum();
     try {
       for (TracedProcess process : processes) {
         Source source = new Source(process);

@@ -73,7 +73,7 @@ final class Joiner {
   }
 
   private static boolean serves(TracedSocket socket) {
-    return socket.role() == TracedSocket.Role.ACCEPTED;
+    return socket.serves;
   }
 
   private static long port(String endpoint) {

@@ -2,13 +2,17 @@ package dev.shunt.analysis.model;
 
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.TraceException;
+import dev.shunt.core.format.TraceReader;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -21,14 +25,16 @@ import java.util.stream.Stream;
  * processes are still running.
  */
 public final class Trace {
-  private final Path path;
+  private static final long JUST_NOW_MILLIS = 1000;
+
+  private final String name;
   private final List<TracedProcess> processes;
   private final List<TracedConnection> connections;
   private final long wallClockStart;
   private final Instant opened;
 
-  private Trace(Path path, List<TracedProcess> found, Instant opened) {
-    this.path = path;
+  private Trace(String name, List<TracedProcess> found, Instant opened) {
+    this.name = name;
     this.opened = opened;
     this.wallClockStart = alignClocks(found);
     this.processes =
@@ -50,25 +56,42 @@ public final class Trace {
 
   /** Opens a directory of files, or one process's. Unusable input throws {@link TraceException}. */
   public static Trace open(Path path, Progress progress) throws IOException {
+    return open(List.of(path), progress);
+  }
+
+  /** Opens several as one run. A path that does not exist may be a list, joined by colons. */
+  public static Trace open(List<Path> paths, Progress progress) throws IOException {
     Instant opened = Instant.now();
-    List<Path> files = filesOf(path);
-    long total = 0;
-    for (Path file : files) {
-      total += Files.size(file);
+    Map<Path, Path> files = new LinkedHashMap<>();
+    for (Path path : paths.stream().flatMap(Trace::listed).toList()) {
+      for (Path file : filesOf(path)) {
+        files.putIfAbsent(file.toFile().getCanonicalFile().toPath(), file);
+      }
     }
+    long total = sizeOf(files.values());
     List<TracedProcess> processes = new ArrayList<>();
-    long totalBytes = total;
     long done = 0;
-    for (Path file : files) {
+    for (List<Path> parts : Parts.group(List.copyOf(files.values()))) {
       long before = done;
       processes.add(
           new TracedProcess(
-              file,
-              position -> progress.update(Math.min(before + position, totalBytes), totalBytes)));
-      done += Files.size(file);
+              parts, position -> progress.update(Math.min(before + position, total), total)));
+      done += sizeOf(parts);
     }
     progress.update(total, total);
-    return new Trace(path, processes, opened);
+    return new Trace(
+        paths.stream().map(Path::toString).collect(Collectors.joining(":")), processes, opened);
+  }
+
+  /** Whether a process is recording to this file. */
+  public static boolean isLive(Path file) throws IOException {
+    try (TraceReader reader = new TraceReader(file, Long.MAX_VALUE)) {
+      return reader.isBeingWritten() || Header.of(file).isOpenInItsProcess(file);
+    } catch (TraceException | NoSuchFileException unreadable) {
+      // One that has only just been created, or has rolled on.
+      return System.currentTimeMillis() - file.toFile().lastModified() < JUST_NOW_MILLIS
+          || !Files.exists(file);
+    }
   }
 
   /** A folder's traces, without the drafts that agents make beside them. */
@@ -84,8 +107,9 @@ public final class Trace {
     }
   }
 
-  public Path path() {
-    return path;
+  /** Its paths, as they were typed. */
+  public String name() {
+    return name;
   }
 
   /** In the order in which they started. */
@@ -111,6 +135,13 @@ public final class Trace {
     return processes.stream().mapToLong(TracedProcess::lastTime).max().orElse(0);
   }
 
+  /** Up to when it tells what its processes were doing. */
+  public long endTime() {
+    return processes.stream().anyMatch(process -> process.ending() == TracedProcess.Ending.RUNNING)
+        ? openedTime()
+        : lastTime();
+  }
+
   /** A sentence, with its path unescaped, for each file that lacks some of its process's calls. */
   public List<String> gaps() {
     List<String> gaps = new ArrayList<>();
@@ -120,7 +151,7 @@ public final class Trace {
             case TRUNCATED -> "the file is truncated, and is read up to its last whole record";
             case LIMIT_REACHED -> "recording stopped at trace-limit";
             case WRITE_FAILED -> "recording stopped when the file could not be written";
-            case EXITED, KILLED, RUNNING -> null;
+            case EXITED, KILLED, RUNNING, DETACHED -> null;
           };
       if (cause != null) {
         gaps.add(process.file() + " is incomplete: " + cause);
@@ -137,6 +168,17 @@ public final class Trace {
   /** The records of some processes, in time order. */
   public Events events(List<TracedProcess> some, Progress progress) throws IOException {
     return new Events(some, progress);
+  }
+
+  private static Stream<Path> listed(Path path) {
+    List<String> names = List.of(path.toString().split(":", -1));
+    return Files.exists(path) || names.contains("")
+        ? Stream.of(path)
+        : names.stream().map(Path::of);
+  }
+
+  private static long sizeOf(Collection<Path> files) {
+    return files.stream().mapToLong(file -> file.toFile().length()).sum();
   }
 
   private static List<Path> filesOf(Path path) throws IOException {

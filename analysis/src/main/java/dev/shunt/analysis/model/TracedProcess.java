@@ -1,9 +1,6 @@
 package dev.shunt.analysis.model;
 
-import dev.shunt.core.OpenFiles;
 import dev.shunt.core.format.Layout;
-import dev.shunt.core.format.RecordType;
-import dev.shunt.core.format.TraceException;
 import dev.shunt.core.format.TraceReader;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
@@ -25,23 +22,25 @@ public final class TracedProcess {
     /** Or halted. No call is missing. */
     KILLED,
     RUNNING,
+    /** Recording was stopped, and the process went on. */
+    DETACHED,
     LIMIT_REACHED,
     WRITE_FAILED,
     TRUNCATED;
 
     public boolean isComplete() {
-      return this == EXITED || this == KILLED || this == RUNNING;
+      return this == EXITED || this == KILLED || this == RUNNING || this == DETACHED;
     }
   }
 
-  private final Path file;
-  private final TraceRecord header;
-  private final Map<String, String> properties = new HashMap<>();
+  private final List<Parts.Part> parts;
+  private final Header header;
   private final Map<Long, String> threadNames = new HashMap<>();
   private final Map<Long, String> stacks = new HashMap<>();
   private final Map<Long, TracedSocket> sockets = new LinkedHashMap<>();
   private final Ending ending;
-  private final long end;
+  private final OwnCode ownCode;
+  private boolean detached;
   private long lastRecordTime;
 
   /** Added to a record's time, this gives nanoseconds since the trace began. */
@@ -49,33 +48,37 @@ public final class TracedProcess {
 
   String label;
 
-  TracedProcess(Path file, LongConsumer position) throws IOException {
-    this.file = file;
-    try (TraceReader reader = new TraceReader(file, Long.MAX_VALUE)) {
+  TracedProcess(List<Path> files, LongConsumer position) throws IOException {
+    header = Header.of(files.get(0));
+    label = name();
+    lastRecordTime = header.record().time;
+    try (Parts reader =
+        new Parts(files.stream().map(file -> new Parts.Part(file, Long.MAX_VALUE)).toList())) {
       TraceRecord record = new TraceRecord();
-      if (!reader.next(record) || record.type != RecordType.PROCESS) {
-        throw new TraceException(file, "the trace holds no whole record");
-      }
-      header = record.copy();
-      for (String line : record.text().lines().toList()) {
-        int equals = line.indexOf('=');
-        properties.put(line.substring(0, Math.max(0, equals)), line.substring(equals + 1));
-      }
-      label = name();
-      lastRecordTime = record.time;
       for (long count = 1; reader.next(record); count++) {
         index(record);
         if (count % Events.RECORDS_PER_UPDATE == 0) {
           position.accept(reader.position());
         }
       }
-      end = reader.position();
-      ending = endingOf(reader);
+      parts = reader.read();
+      ending = reader.isTruncated() ? Ending.TRUNCATED : endingOf(reader.latest());
     }
+    ownCode = new OwnCode(property("main"), stacks.values().stream().flatMap(String::lines));
   }
 
+  /** The latest, if it rolls. */
   public Path file() {
-    return file;
+    return parts.get(parts.size() - 1).file();
+  }
+
+  /** Whether it has dropped its oldest calls. */
+  public boolean hasRolled() {
+    return !List.of("", "0").contains(property("part"));
+  }
+
+  public OwnCode ownCode() {
+    return ownCode;
   }
 
   public String name() {
@@ -88,20 +91,20 @@ public final class TracedProcess {
   }
 
   public long pid() {
-    return header.value(Values.PROCESS_PID);
+    return header.pid();
   }
 
   /** One of {@code name agent java boot network main faults}; empty if it is missing. */
   public String property(String key) {
-    return properties.getOrDefault(key, "");
+    return header.property(key);
   }
 
   public long payloadLimit() {
-    return header.value(Values.PROCESS_PAYLOAD_LIMIT);
+    return header.record().value(Values.PROCESS_PAYLOAD_LIMIT);
   }
 
   public boolean wasAttached() {
-    return header.value(Values.PROCESS_ATTACHED) != 0;
+    return header.record().value(Values.PROCESS_ATTACHED) != 0;
   }
 
   public Ending ending() {
@@ -110,7 +113,7 @@ public final class TracedProcess {
 
   /** In nanoseconds since the trace began, as are all times in this package. */
   public long startTime() {
-    return header.time + clockShift;
+    return header.record().time + clockShift;
   }
 
   public long lastTime() {
@@ -119,6 +122,10 @@ public final class TracedProcess {
 
   public String threadName(long thread) {
     return threadNames.getOrDefault(thread, "thread " + thread);
+  }
+
+  public Collection<String> threadNames() {
+    return threadNames.values();
   }
 
   /** The frames, innermost first; none for an unknown stack. */
@@ -135,16 +142,16 @@ public final class TracedProcess {
     return sockets.get(id);
   }
 
-  long end() {
-    return end;
+  List<Parts.Part> parts() {
+    return parts;
   }
 
   long monotonicStart() {
-    return header.time;
+    return header.record().time;
   }
 
   long wallClockStart() {
-    return header.value(Values.PROCESS_WALL_CLOCK);
+    return header.record().value(Values.PROCESS_WALL_CLOCK);
   }
 
   private void index(TraceRecord record) {
@@ -155,6 +162,7 @@ public final class TracedProcess {
     switch (record.type) {
       case THREAD -> threadNames.put(record.thread, record.text());
       case STACK -> stacks.put(record.subject, record.text());
+      case ENDED -> detached = record.value(Values.ARGUMENT) != 0;
       case SELECT, PROCESS -> {}
       default -> {
         if (record.subject != 0) {
@@ -165,22 +173,16 @@ public final class TracedProcess {
   }
 
   private Ending endingOf(TraceReader reader) throws IOException {
-    if (reader.isTruncated()) {
-      return Ending.TRUNCATED;
-    }
+
     Layout.Status status = reader.status();
     return switch (status) {
       case RECORDING ->
-          reader.isBeingWritten() || isOpenInItsProcess() ? Ending.RUNNING : Ending.KILLED;
-      case EXITED -> Ending.EXITED;
+          reader.isBeingWritten() || (sockets.isEmpty() && header.isOpenInItsProcess(file()))
+              ? Ending.RUNNING
+              : Ending.KILLED;
+      case EXITED -> detached ? Ending.DETACHED : Ending.EXITED;
       case LIMIT_REACHED -> Ending.LIMIT_REACHED;
       case WRITE_FAILED -> Ending.WRITE_FAILED;
     };
-  }
-
-  /** An agent locks its file only at the first call that it records. */
-  private boolean isOpenInItsProcess() throws IOException {
-    return sockets.isEmpty()
-        && OpenFiles.of(Long.toString(pid())).containsValue(file.toFile().getCanonicalPath());
   }
 }

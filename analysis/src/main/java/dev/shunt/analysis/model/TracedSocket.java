@@ -52,6 +52,9 @@ public final class TracedSocket {
   private long closedAt;
   private boolean closed;
 
+  /** Whether it is known to be a server's end. */
+  boolean serves;
+
   @Nullable TracedConnection connection;
 
   TracedSocket(TracedProcess process, long id) {
@@ -91,6 +94,10 @@ public final class TracedSocket {
     return connection == null
         ? null
         : connection.client() == this ? connection.server() : connection.client();
+  }
+
+  public boolean isClient() {
+    return connection != null && connection.client() == this;
   }
 
   /** False if either end was connected before its tracing began. */
@@ -160,6 +167,7 @@ public final class TracedSocket {
             ? Role.DIALLED
             : code == Values.ROLE_ACCEPTED ? Role.ACCEPTED : Role.FOUND;
     stack = record.value(Values.CONNECTED_STACK);
+    serves = role == Role.ACCEPTED || record.value(Values.CONNECTED_SERVES) != 0;
     connectedAt = record.time;
   }
 

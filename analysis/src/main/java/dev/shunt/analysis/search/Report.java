@@ -4,6 +4,7 @@ import static dev.shunt.analysis.Plural.count;
 
 import dev.shunt.analysis.explain.Explanation;
 import dev.shunt.analysis.explain.Finding;
+import dev.shunt.analysis.model.OwnCode;
 import dev.shunt.core.Frames;
 import dev.shunt.core.Text;
 import java.util.ArrayList;
@@ -135,9 +136,19 @@ public final class Report {
     line("  fault: " + fault.rule());
     line("  in " + site.process() + ", thread \"" + site.thread() + "\":");
     List<String> frames = telling(site.stack());
-    frames.stream().limit(FRAMES_SHOWN).forEach(frame -> line("    at " + frame));
-    if (frames.size() > FRAMES_SHOWN) {
-      line("    ... " + (frames.size() - FRAMES_SHOWN) + " more");
+    int own = OwnCode.judgedBy(frames).in(frames).map(frames::indexOf).orElse(0);
+    if (own < FRAMES_SHOWN) {
+      addFrames(frames, FRAMES_SHOWN);
+    } else {
+      addFrames(frames.subList(0, own), FRAMES_SHOWN);
+      addFrames(frames.subList(own, frames.size()), 1);
+    }
+  }
+
+  private void addFrames(List<String> frames, int shown) {
+    frames.stream().limit(shown).forEach(frame -> line("    at " + frame));
+    if (frames.size() > shown) {
+      line("    ... " + (frames.size() - shown) + " more");
     }
   }
 

@@ -32,7 +32,8 @@ public record Comparison(
   /** What was compared of one run. */
   public record Totals(long connections, long bytes, long ringBytes) {}
 
-  private record Roles(Cast.@Nullable Role client, Cast.@Nullable Role server) {}
+  private record Roles(
+      Cast.@Nullable Role client, Cast.@Nullable Role server, String untracedServer) {}
 
   /** Throws {@link Trouble} if the traces cannot tell: one is incomplete, or has no connection. */
   public static Comparison of(Trace first, Trace second, Rules rules, Progress progress)
@@ -46,8 +47,9 @@ public record Comparison(
       Run one = new Run(first, cast, rules, spool, progress);
       Run two = new Run(second, cast, rules, spool, progress);
       Map<Roles, Route> routes = new LinkedHashMap<>();
-      one.links.forEach(link -> routeOf(link, cast, routes).first.add(link));
-      two.links.forEach(link -> routeOf(link, cast, routes).second.add(link));
+      Servers servers = new Servers(one.links, two.links);
+      one.links.forEach(link -> routeOf(link, cast, servers, routes).first.add(link));
+      two.links.forEach(link -> routeOf(link, cast, servers, routes).second.add(link));
       long done = 0;
       for (Route route : routes.values()) {
         route.compare(rules, spool, findings);
@@ -100,15 +102,18 @@ public record Comparison(
     if (!trace.gaps().isEmpty()) {
       throw new Trouble("cannot compare: " + trace.gaps().get(0));
     }
+    if (trace.processes().stream().anyMatch(TracedProcess::hasRolled)) {
+      throw new Trouble("cannot compare: " + trace.name() + " has rolled, and lacks its start");
+    }
     if (trace.connections().isEmpty()) {
-      throw new Trouble("cannot compare: " + trace.path() + " holds no connection");
+      throw new Trouble("cannot compare: " + trace.name() + " holds no connection");
     }
   }
 
   /** Finding no difference means "equal" only if every byte was looked at. */
   private static void requireEvidence(Run run, List<Link> links, Rules rules) {
     if (links.isEmpty()) {
-      throw new Trouble("cannot compare: the filters leave no connection in " + run.trace.path());
+      throw new Trouble("cannot compare: the filters leave no connection in " + run.trace.name());
     }
     for (Link link : links) {
       for (Span span : link.whole().spans()) {
@@ -155,9 +160,10 @@ public record Comparison(
     return differences.stream().map(side).filter(Objects::nonNull).toList();
   }
 
-  private static Route routeOf(Link link, Cast cast, Map<Roles, Route> routes) {
+  private static Route routeOf(Link link, Cast cast, Servers servers, Map<Roles, Route> routes) {
     return routes.computeIfAbsent(
-        new Roles(roleOf(link.client, cast), roleOf(link.server, cast)), unused -> new Route());
+        new Roles(roleOf(link.client, cast), roleOf(link.server, cast), servers.nameOf(link)),
+        unused -> new Route());
   }
 
   private static Cast.@Nullable Role roleOf(@Nullable End end, Cast cast) {

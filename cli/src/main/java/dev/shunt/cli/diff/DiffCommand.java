@@ -10,8 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,11 +29,7 @@ public final class DiffCommand implements Callable<Integer> {
       description = "Two traces: each a directory, or one process's file.")
   private List<Path> traces = new ArrayList<>();
 
-  @Option(
-      names = "--mask",
-      paramLabel = "REGEX",
-      description = "Ignore the bytes that match, such as dates and ids.")
-  private List<String> masks = new ArrayList<>();
+  @Mixin private Masks masks = new Masks();
 
   @Option(names = "--ignore-content", description = "Compare only lengths and endings.")
   private boolean ignoresContent;
@@ -80,13 +74,7 @@ public final class DiffCommand implements Callable<Integer> {
           "--call names no read or write, so there is nothing to compare without --calls");
     }
     Rules rules =
-        new Rules(
-            masks.stream().map(DiffCommand::compile).toList(),
-            ignoresContent,
-            comparesCalls,
-            requiresRing,
-            pooling,
-            filter);
+        new Rules(masks.patterns(), ignoresContent, comparesCalls, requiresRing, pooling, filter);
     Comparison comparison =
         Comparison.of(
             open(traces.get(0)), open(traces.get(1)), rules, terminal.progress("comparing"));
@@ -102,14 +90,5 @@ public final class DiffCommand implements Callable<Integer> {
   /** With no warning, since an incomplete trace is an error here. */
   private Trace open(Path path) throws IOException {
     return Trace.open(path, terminal.progress("reading " + path));
-  }
-
-  /** Reads the value of a {@code --mask}. */
-  public static Pattern compile(String mask) {
-    try {
-      return Pattern.compile(mask);
-    } catch (PatternSyntaxException bad) {
-      throw new Trouble("bad --mask '" + mask + "': " + bad.getDescription());
-    }
   }
 }

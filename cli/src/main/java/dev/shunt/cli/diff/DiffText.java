@@ -1,5 +1,6 @@
 package dev.shunt.cli.diff;
 
+import dev.shunt.analysis.Payload;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.cli.io.Terminal;
@@ -79,9 +80,8 @@ final class DiffText {
     if (kind != Difference.Kind.ENDING
         && kind != Difference.Kind.BLOCK
         && before.length + from.length > 0) {
-      String lead = "\"" + Escape.payload(before, 0, before.length);
-      terminal.line(
-          INDENT + lead + terminal.styled(Style.RED, Escape.payload(from, 0, from.length)) + "\"");
+      String lead = "\"" + Payload.escaped(before);
+      terminal.line(INDENT + lead + terminal.styled(Style.RED, Payload.escaped(from)) + "\"");
       terminal.line(INDENT + " ".repeat(lead.length()) + "^");
     }
   }

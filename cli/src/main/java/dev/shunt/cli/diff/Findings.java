@@ -219,6 +219,8 @@ final class Findings {
     return "from "
         + (client == null ? "an untraced client" : client.process().label())
         + " to "
-        + (server == null ? "an untraced server" : server.process().label());
+        + (server == null
+            ? "an untraced server at " + connection.serverEndpoint()
+            : server.process().label());
   }
 }

@@ -6,11 +6,14 @@ import dev.shunt.analysis.explain.Explanation;
 import dev.shunt.analysis.explain.Finding;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.search.Search;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Terminal.Style;
+import dev.shunt.core.options.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +31,17 @@ public final class ExplainCommand implements Callable<Integer> {
 
   private final Terminal terminal;
 
-  @Parameters(paramLabel = "TRACE", description = "A trace's directory, or one process's file.")
-  private Path path = Path.of("");
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "TRACE|PID",
+      description = "Directories or files of one run, or running JVMs to watch.")
+  private List<Path> targets = new ArrayList<>();
+
+  @Option(
+      names = "--for",
+      paramLabel = "DURATION",
+      description = "How long to watch a PID. Default: 5s.")
+  private String watchTime = "5s";
 
   @Option(names = "--json", description = "Print every finding and wait as JSON.")
   private boolean json;
@@ -39,8 +51,13 @@ public final class ExplainCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
-    Trace trace = terminal.open(path);
+  public Integer call() throws IOException, InterruptedException {
+    try (Glimpse glimpse = new Glimpse(terminal, Search.timeout(new Setting("--for", watchTime)))) {
+      return explain(terminal.open(glimpse.tracesOf(targets)));
+    }
+  }
+
+  private int explain(Trace trace) throws IOException {
     Explanation explanation = Explanation.of(trace, terminal.progress("explaining"));
     if (json) {
       terminal.json(out -> write(out, trace, explanation));
@@ -78,7 +95,7 @@ public final class ExplainCommand implements Callable<Integer> {
         "No finding in "
             + (trace.gaps().isEmpty() ? "" : "the recorded part of ")
             + Plural.count(trace.connections().size(), "connection")
-            + (waits.isEmpty() ? "." : ". These waits look like idleness:"));
+            + (waits.isEmpty() ? "." : ". Nothing shows that these waits are overdue:"));
     for (String wait : waits.subList(0, Math.min(waits.size(), SHOWN_OF_A_KIND))) {
       terminal.line("  - " + wait);
     }

@@ -7,6 +7,8 @@ import dev.shunt.cli.io.Terminal;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -40,8 +42,11 @@ public final class ExportCommand implements Callable<Integer> {
       description = "The file to write, readable by you only.")
   private Path output;
 
-  @Parameters(paramLabel = "TRACE", description = "A trace's directory, or one process's file.")
-  private Path input;
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "TRACE",
+      description = "Directories, or single processes' files, of one run.")
+  private List<Path> paths = new ArrayList<>();
 
   public ExportCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -50,9 +55,9 @@ public final class ExportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     OutputFile file = new OutputFile(output);
-    Trace trace = terminal.open(input);
+    Trace trace = terminal.open(paths);
     if (trace.connections().isEmpty()) {
-      terminal.warn(input + " holds no connection");
+      terminal.warn(trace.name() + " holds no connection");
     }
     Progress progress = terminal.progress("writing " + output);
     file.write(

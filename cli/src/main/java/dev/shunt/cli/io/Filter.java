@@ -101,7 +101,7 @@ public final class Filter {
 
   private static boolean isEvent(RecordType type) {
     return switch (type) {
-      case PROCESS, THREAD, STACK, DATA, DIGEST -> false;
+      case PROCESS, THREAD, STACK, DATA, DIGEST, SLOW, STILL, ENDED, RESTATED -> false;
       default -> true;
     };
   }

@@ -15,6 +15,7 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A command's standard output and error. Writing throws once the reader has gone. */
 public final class Terminal {
@@ -118,9 +119,9 @@ public final class Terminal {
     return outIsTerminal ? Progress.SILENT : progress(activity);
   }
 
-  /** Opens a trace, and warns of each file that is incomplete. */
-  public Trace open(Path path) throws IOException {
-    Trace trace = Trace.open(path, progress("reading " + path));
+  /** Opens traces as one run, and warns of each file that is incomplete. */
+  public Trace open(List<Path> paths) throws IOException {
+    Trace trace = Trace.open(paths, progress("reading " + paths.get(0)));
     trace.gaps().forEach(this::warn);
     return trace;
   }

@@ -4,17 +4,20 @@ import dev.shunt.analysis.Trouble;
 import dev.shunt.analysis.model.Progress;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.search.Search;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.core.options.FaultRule;
+import dev.shunt.core.options.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import net.bytebuddy.agent.ByteBuddyAgent;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -48,6 +51,12 @@ public final class AttachCommand implements Callable<Integer> {
       description = "An option of the agent. Default: trace=trace-PID.")
   private List<String> pairs = new ArrayList<>();
 
+  @Option(
+      names = "--for",
+      paramLabel = "DURATION",
+      description = "Record for this long, such as 30s, and return when it has stopped.")
+  private @Nullable String limit;
+
   private final Terminal terminal;
 
   public AttachCommand(Terminal terminal) {
@@ -55,8 +64,12 @@ public final class AttachCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
     AgentSettings settings = AgentSettings.parse(pairs, System.getenv());
+    Duration duration = limit == null ? null : Search.timeout(new Setting("--for", limit));
+    if (duration != null) {
+      settings = settings.with("trace-for", duration.toNanos() + "ns");
+    }
     boolean injects =
         settings.values().containsKey("faults") && !settings.options().faults.isEmpty();
 
@@ -70,22 +83,19 @@ public final class AttachCommand implements Callable<Integer> {
         terminal.warn(key + "= has no effect on a JVM that is running");
       }
     }
-    TargetJvm target = new TargetJvm(pid);
-    Path earlier = target.traceFile();
-    if (earlier != null) {
-      throw new Trouble("JVM " + pid + " is already recording to " + earlier);
-    }
-    Path traceDir = settings.traceDir();
-    List<Path> before = traceDir == null ? List.of() : TraceFolder.prepare(traceDir);
-    load(target, settings);
-    if (traceDir == null) {
+    Attachment attachment = new Attachment(pid);
+    Path file = attachment.start(settings);
+    if (file == null) {
       terminal.line("JVM " + pid + " now prints its calls on its own standard error");
-    } else {
-      Path file = newFile(target, traceDir, before);
-      terminal.line(Escape.text("recording to " + file));
-      if (injects) {
-        confirmFaults(file, settings.options().faults);
-      }
+      return Exit.FINE;
+    }
+    terminal.line(Escape.text("recording to " + file));
+    if (injects) {
+      confirmFaults(file, settings.options().faults);
+    }
+    if (duration != null) {
+      terminal.out().flush();
+      attachment.awaitEnd(duration);
     }
     return Exit.FINE;
   }
@@ -108,42 +118,6 @@ public final class AttachCommand implements Callable<Integer> {
                 + "'");
       }
     }
-    terminal.line("injecting faults until JVM " + pid + " exits");
-  }
-
-  /** The dummy serves for both: where an adapter runs, that one gains tracing. */
-  private void load(TargetJvm target, AgentSettings settings) throws IOException {
-    Path jar = AgentJar.DUMMY.unpack();
-    if (!target.sees(jar)) {
-      throw new Trouble("JVM " + pid + " cannot see " + jar + ": run shunt inside its container");
-    }
-    if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
-      throw new Trouble("attach needs a JDK, and this Java has no jdk.attach module");
-    }
-    try {
-      ByteBuddyAgent.attach(jar.toFile(), Long.toString(pid), settings.argument());
-    } catch (IllegalStateException refused) {
-      Throwable cause = refused;
-      while (cause.getCause() != null) {
-        cause = cause.getCause();
-      }
-      throw new Trouble(
-          "cannot attach to JVM " + pid + ": " + String.valueOf(cause.getMessage()).strip());
-    }
-  }
-
-  /** The agent reports trouble only in the target, so the file is the proof that it works. */
-  private Path newFile(TargetJvm target, Path traceDir, List<Path> before) throws IOException {
-    List<Path> added = new ArrayList<>(Trace.filesIn(traceDir));
-    added.removeAll(before);
-    if (added.isEmpty()) {
-      throw new Trouble(
-          "JVM "
-              + pid
-              + " loaded the agent but is not recording: it already prints its calls, enabled= or processes= rules it out, or its standard error says why");
-    }
-    return added.size() == 1
-        ? added.get(0)
-        : Objects.requireNonNullElse(target.traceFile(), traceDir);
+    terminal.line("injecting faults until JVM " + pid + " exits or is detached");
   }
 }

@@ -20,6 +20,9 @@ public final class LaunchFlags {
       description = "An option of the agent, such as trace=DIR.")
   private List<String> pairs = new ArrayList<>();
 
+  @Option(names = "--append", description = "Add to a trace whose processes have all ended.")
+  private boolean appends;
+
   public boolean usesDummy() {
     return dummy;
   }
@@ -31,9 +34,10 @@ public final class LaunchFlags {
   /** Returns the command, not yet started and with its streams not yet chosen. */
   public ProcessBuilder prepare(List<String> command, AgentSettings settings) throws IOException {
     Path traceDir = settings.traceDir();
-    if (traceDir != null && !TraceFolder.prepare(traceDir).isEmpty()) {
+    if (traceDir != null && TraceFolder.holdsAnEndedRun(traceDir) && !appends) {
       throw new Trouble(
-          traceDir + " holds an earlier run's trace: remove it, or name another directory");
+          traceDir
+              + " holds an earlier run's trace: remove it, name another directory, or add --append");
     }
     String argument = settings.argument();
     Path jar = (dummy ? AgentJar.DUMMY : AgentJar.ADAPTER).unpack();

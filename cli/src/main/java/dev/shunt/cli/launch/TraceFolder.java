@@ -24,4 +24,15 @@ final class TraceFolder {
     }
     return Trace.filesIn(folder);
   }
+
+  /** While one of its processes is still recording, another may join the run. */
+  static boolean holdsAnEndedRun(Path folder) throws IOException {
+    List<Path> files = prepare(folder);
+    for (Path file : files) {
+      if (Trace.isLive(file)) {
+        return false;
+      }
+    }
+    return !files.isEmpty();
+  }
 }

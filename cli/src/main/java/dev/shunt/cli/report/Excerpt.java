@@ -7,11 +7,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * Keeps a bounded part of a long sequence: its start, its end, the start and end of each
- * connection, and what surrounds one moment. It counts what it leaves out.
+ * connection, and what surrounds some moments. It counts what it leaves out.
  */
 final class Excerpt<T> {
   static final int AT_EACH_END = 2500;
@@ -38,8 +41,17 @@ final class Excerpt<T> {
   private long count;
   private int afterFocus;
 
-  Excerpt(Focus focus) {
+  private final Map<Integer, NavigableSet<Long>> marks = new HashMap<>();
+  private final Map<Integer, Long> keptUntilPlace = new HashMap<>();
+
+  /** Many items are kept around the focus, and a few around each mark. */
+  Excerpt(Focus focus, List<Focus> marks) {
     this.focus = focus;
+    marks.forEach(
+        mark ->
+            this.marks
+                .computeIfAbsent(mark.connection(), number -> new TreeSet<>())
+                .add(mark.time()));
   }
 
   void add(T item, int connection, long time) {
@@ -47,13 +59,20 @@ final class Excerpt<T> {
     Entry<T> entry = new Entry<>(item, count++, connection, placeOnConnection);
     boolean keep = entry.place() < AT_EACH_END;
     slide(last, entry, AT_EACH_END);
-    if (connection <= MAX_CONNECTIONS) {
+    NavigableSet<Long> due = marks.get(connection);
+    if (connection <= MAX_CONNECTIONS || due != null) {
       keep |= placeOnConnection < AT_EACH_END_OF_CONNECTION;
       slide(
           lastByConnection.computeIfAbsent(connection, number -> new ArrayDeque<>()),
           entry,
           AT_EACH_END_OF_CONNECTION);
     }
+    if (due != null && due.floor(time) != null) {
+      due.headSet(time, true).clear();
+      Objects.requireNonNull(lastByConnection.get(connection)).forEach(this::keep);
+      keptUntilPlace.put(connection, placeOnConnection + AT_EACH_END_OF_CONNECTION);
+    }
+    keep |= placeOnConnection < keptUntilPlace.getOrDefault(connection, 0L);
     if (connection == focus.connection() && time < focus.time()) {
       slide(beforeFocus, entry, AROUND_FOCUS);
     } else if (connection == focus.connection() && afterFocus < AROUND_FOCUS) {

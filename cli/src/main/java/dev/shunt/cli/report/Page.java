@@ -40,7 +40,8 @@ final class Page {
 
   static void write(Object data, OutputStream out) throws IOException {
     String style = resource("report.css");
-    String script = resource("dom.js") + resource("sequence.js") + resource("report.js");
+    String script =
+        resource("dom.js") + resource("sequence.js") + resource("waits.js") + resource("report.js");
     Writer page = new OutputStreamWriter(out, UTF_8);
     page.write(HEAD.formatted(hash(style), hash(script), style));
     page.write(new Gson().toJson(data));

@@ -1,5 +1,6 @@
 package dev.shunt.cli.report;
 
+import dev.shunt.analysis.Payload;
 import dev.shunt.analysis.Trouble;
 import dev.shunt.analysis.model.Progress;
 import dev.shunt.analysis.model.Trace;
@@ -86,6 +87,6 @@ record Parting(Verdict verdict, String headline, List<Side> sides, List<String> 
   }
 
   private static String escaped(byte[] bytes) {
-    return Escape.payload(bytes, 0, bytes.length);
+    return Payload.escaped(bytes);
   }
 }

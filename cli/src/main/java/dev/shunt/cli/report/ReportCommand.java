@@ -2,7 +2,7 @@ package dev.shunt.cli.report;
 
 import dev.shunt.analysis.Trouble;
 import dev.shunt.analysis.model.Trace;
-import dev.shunt.cli.diff.DiffCommand;
+import dev.shunt.cli.diff.Masks;
 import dev.shunt.cli.diff.Rules;
 import dev.shunt.cli.export.OutputFile;
 import dev.shunt.cli.io.Exit;
@@ -10,12 +10,11 @@ import dev.shunt.cli.io.Filter;
 import dev.shunt.cli.io.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -50,11 +49,7 @@ public final class ReportCommand implements Callable<Integer> {
       description = "Another run, to compare with the first.")
   private @Nullable Path second;
 
-  @Option(
-      names = "--mask",
-      paramLabel = "REGEX",
-      description = "When comparing, ignore the bytes that match.")
-  private List<String> masks = new ArrayList<>();
+  @Mixin private Masks masks = new Masks();
 
   @Option(names = "--ignore-content", description = "Compare only lengths and endings.")
   private boolean ignoresContent;
@@ -65,23 +60,23 @@ public final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (second == null && (ignoresContent || !masks.isEmpty())) {
-      throw new Trouble("--mask and --ignore-content need two traces to compare");
+    if (second == null && (ignoresContent || !masks.patterns().isEmpty())) {
+      throw new Trouble("--preset, --mask and --ignore-content need two traces to compare");
     }
     OutputFile file = new OutputFile(output);
-    Trace trace = terminal.open(first);
+    Trace trace = terminal.open(List.of(first));
     Report report =
         second == null
             ? new Report(List.of(Run.of(trace, Excerpt.Focus.NONE, terminal)), null)
-            : compare(trace, terminal.open(second));
+            : compare(trace, terminal.open(List.of(second)));
     file.write(out -> Page.write(report, out));
     return Exit.FINE;
   }
 
   private Report compare(Trace one, Trace other) throws IOException {
-    List<Pattern> patterns = masks.stream().map(DiffCommand::compile).toList();
+
     Rules rules =
-        new Rules(patterns, ignoresContent, false, false, Rules.Pooling.AUTO, new Filter());
+        new Rules(masks.patterns(), ignoresContent, false, false, Rules.Pooling.AUTO, new Filter());
     Parting parting = Parting.of(one, other, rules, terminal.progress("comparing"));
     return new Report(
         List.of(Run.of(one, parting.focus(0), terminal), Run.of(other, parting.focus(1), terminal)),

@@ -20,6 +20,7 @@ record Run(
     int findingCount,
     List<Parties.Party> parties,
     Traffic traffic,
+    Waits waits,
     Sequence sequence,
     Excerpt.Focus focus) {
   private static final int MAX_FINDINGS = 100;
@@ -36,13 +37,18 @@ record Run(
 
   static Run of(Trace trace, Excerpt.Focus focus, Terminal terminal) throws IOException {
     List<Finding> findings =
-        Explanation.of(trace, terminal.progress("explaining " + trace.path())).findings();
+        Explanation.of(trace, terminal.progress("explaining " + trace.name())).findings();
     Parties parties = new Parties(trace);
     Traffic traffic = Traffic.of(trace, parties);
+    Waits waits = Waits.of(trace, terminal.progress("timing " + trace.name()));
     Sequence sequence =
-        Sequence.of(trace, parties, focus, terminal.progress("drawing " + trace.path()));
+        Sequence.of(
+            trace,
+            parties,
+            new Excerpt<>(focus, waits.marks()),
+            terminal.progress("drawing " + trace.name()));
     return new Run(
-        Escape.text(trace.path().toString()),
+        Escape.text(trace.name()),
         trace.start().truncatedTo(ChronoUnit.SECONDS).toString(),
         trace.lastTime(),
         trace.gaps().stream().map(Escape::text).toList(),
@@ -50,6 +56,7 @@ record Run(
         findings.size(),
         parties.all(),
         traffic,
+        waits,
         sequence,
         focus);
   }

@@ -30,9 +30,9 @@ record Sequence(List<Step.Row> rows, long calls, List<Long> tcpBytes, List<Long>
 
   private record Stream(TracedSocket socket, boolean sent) {}
 
-  static Sequence of(Trace trace, Parties parties, Excerpt.Focus focus, Progress progress)
+  static Sequence of(Trace trace, Parties parties, Excerpt<Step> excerpt, Progress progress)
       throws IOException {
-    Pass pass = new Pass(trace.lastTime(), focus);
+    Pass pass = new Pass(trace.lastTime(), excerpt);
     try (Events events = trace.events(progress)) {
       while (events.next()) {
         pass.accept(events);
@@ -67,8 +67,8 @@ record Sequence(List<Step.Row> rows, long calls, List<Long> tcpBytes, List<Long>
     final long sliceNanos;
     long calls;
 
-    Pass(long duration, Excerpt.Focus focus) {
-      excerpt = new Excerpt<>(focus);
+    Pass(long duration, Excerpt<Step> excerpt) {
+      this.excerpt = excerpt;
       sliceNanos = Math.max(0, duration) / SLICES + 1;
     }
 

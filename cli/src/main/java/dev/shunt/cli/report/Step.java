@@ -1,11 +1,12 @@
 package dev.shunt.cli.report;
 
+import dev.shunt.analysis.Payload;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
+import dev.shunt.cli.io.Calls;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.core.SocketCalls;
-import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
@@ -115,11 +116,11 @@ record Step(Kind kind, TracedProcess process, TraceRecord record, byte[] payload
         connectionNumber(),
         moved ? record.result : 0,
         moved ? record.value(Values.IO_RING_BYTES) : 0,
-        shorten(RecordText.describe(record).replaceFirst("^#\\d+ ", "")),
+        shorten(Calls.describe(record).replaceFirst("^#\\d+ ", "")),
         shorten(process.threadName(record.thread)),
-        Escape.payload(payload, 0, payload.length),
+        Payload.escaped(payload),
         payload.length,
-        stack.stream().limit(MAX_FRAMES).map(Step::shorten).toList(),
+        process.ownCode().excerpt(stack, MAX_FRAMES).stream().map(Step::shorten).toList(),
         skipped,
         skippedOnConnection);
   }

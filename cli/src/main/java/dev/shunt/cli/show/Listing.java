@@ -6,6 +6,7 @@ import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
+import dev.shunt.cli.io.Calls;
 import dev.shunt.cli.io.Filter;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
@@ -50,6 +51,7 @@ final class Listing {
 
   private final Filter filter;
   private final Set<RecordType> calls;
+  private final boolean waitsAreReads;
   private final int payloadLimit;
   private final Sink sink;
   private final Set<TracedSocket> selectedSockets = new HashSet<>();
@@ -57,7 +59,8 @@ final class Listing {
   private final Deque<Entry> window = new ArrayDeque<>();
   private long windowBytes;
 
-  Listing(Filter filter, int payloadLimit, Sink sink) {
+  Listing(Filter filter, boolean waitsAreReads, int payloadLimit, Sink sink) {
+    this.waitsAreReads = waitsAreReads;
     this.filter = filter;
     this.calls = filter.calls();
     this.payloadLimit = payloadLimit;
@@ -120,7 +123,7 @@ final class Listing {
       }
     } else if (record.phase == Phase.RETURN) {
       returned(process, socket, record);
-    } else if (calls.contains(record.type)
+    } else if (isWanted(record)
         && (record.phase != Phase.REPEAT || record.repeats > 0 || record.insideRepeat)) {
       Entry entry = new Entry(process, socket, record.copy());
       entry.neverReturned = record.insideRepeat;
@@ -156,11 +159,16 @@ final class Listing {
         return;
       }
     }
-    if (calls.contains(record.type)) {
+    if (isWanted(record)) {
       Entry entry = new Entry(process, socket, record.copy());
       entry.payload = payload;
       add(entry);
     }
+  }
+
+  private boolean isWanted(TraceRecord record) {
+    return calls.contains(record.type)
+        || (waitsAreReads && calls.contains(RecordType.READ) && Calls.isReadsWait(record));
   }
 
   private Activity activityOf(TracedProcess process, TraceRecord record) {

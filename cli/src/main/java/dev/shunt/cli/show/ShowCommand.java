@@ -1,6 +1,10 @@
 package dev.shunt.cli.show;
 
 import com.google.gson.stream.JsonWriter;
+import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.exchange.Exchange;
+import dev.shunt.analysis.exchange.Exchanges;
+import dev.shunt.analysis.exchange.Peer;
 import dev.shunt.analysis.model.Progress;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
@@ -12,8 +16,14 @@ import dev.shunt.cli.io.Terminal;
 import dev.shunt.core.options.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,10 +39,14 @@ import picocli.CommandLine.Parameters;
 public final class ShowCommand implements Callable<Integer> {
   private static final int MAX_PAYLOAD = 16 << 20;
 
-  @Parameters(paramLabel = "TRACE", description = "A directory, or one process's file.")
-  private Path path = Path.of("");
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "TRACE",
+      description = "Directories, or single processes' files, of one run.")
+  private List<Path> paths = new ArrayList<>();
 
   @Mixin private Filter filter = new Filter();
+  @Mixin private Sieve sieve = new Sieve();
 
   @Option(
       names = "--payload",
@@ -45,7 +59,8 @@ public final class ShowCommand implements Callable<Integer> {
 
   @Option(
       names = "--summary",
-      description = "Leave out the calls, and show where each connection was opened.")
+      description =
+          "Leave out the calls, and show where each connection was opened and where the time went.")
   private boolean summaryOnly;
 
   @Option(names = "--json", description = "Print one JSON document.")
@@ -60,20 +75,26 @@ public final class ShowCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     int payloadLimit = payloadLimit();
-    Trace trace = terminal.open(path);
+    if (summaryOnly && sieve.picksCalls()) {
+      throw new Trouble(
+          "--slower-than, --grep and --thread pick calls, which --summary leaves out");
+    }
+    Trace trace = terminal.open(paths);
     filter.requireMatches(List.of(trace));
+    Predicate<Entry> picked = sieve.of(trace);
     if (json) {
-      terminal.json(writer -> writeJson(writer, trace, payloadLimit));
+      terminal.json(writer -> writeJson(writer, trace, picked, payloadLimit));
     } else {
-      printText(trace, payloadLimit);
+      printText(trace, picked, payloadLimit);
     }
     return Exit.FINE;
   }
 
-  private void printText(Trace trace, int payloadLimit) throws IOException {
+  private void printText(Trace trace, Predicate<Entry> picked, int payloadLimit)
+      throws IOException {
     ShowText text = new ShowText(terminal, trace, hex);
     if (!summaryOnly) {
-      text.printUnfinished(new Listing(filter, payloadLimit, text::print).list(trace, progress()));
+      text.printUnfinished(list(trace, picked, payloadLimit, text::print));
       terminal.line("");
     }
     for (TracedProcess process : processes(trace)) {
@@ -82,9 +103,13 @@ public final class ShowCommand implements Callable<Integer> {
     for (TracedConnection connection : connections(trace)) {
       text.printSummary(connection, summaryOnly);
     }
+    for (Peer peer : summaryOnly ? peers(trace) : List.<Peer>of()) {
+      PeerText.print(terminal, peer);
+    }
   }
 
-  private void writeJson(JsonWriter writer, Trace trace, int payloadLimit) throws IOException {
+  private void writeJson(JsonWriter writer, Trace trace, Predicate<Entry> picked, int payloadLimit)
+      throws IOException {
     ShowJson parts = new ShowJson(writer);
     writer.beginObject().name("start").value(trace.start().toString());
     writer.name("processes").beginArray();
@@ -95,11 +120,14 @@ public final class ShowCommand implements Callable<Integer> {
     for (TracedConnection connection : connections(trace)) {
       parts.write(connection);
     }
+    writer.endArray().name("peers").beginArray();
+    for (Peer peer : peers(trace)) {
+      parts.write(peer);
+    }
     writer.endArray();
     if (!summaryOnly) {
       writer.name("calls").beginArray();
-      List<Entry> unfinished =
-          new Listing(filter, payloadLimit, parts::write).list(trace, progress());
+      List<Entry> unfinished = list(trace, picked, payloadLimit, parts::write);
       writer.endArray().name("unfinished").beginArray();
       for (Entry entry : unfinished) {
         parts.write(entry);
@@ -107,6 +135,38 @@ public final class ShowCommand implements Callable<Integer> {
       writer.endArray();
     }
     writer.endObject();
+  }
+
+  /** Returns the calls that were listed as they began, and never returned. */
+  private List<Entry> list(
+      Trace trace, Predicate<Entry> picked, int payloadLimit, Listing.Sink sink)
+      throws IOException {
+    Listing.Sink sieved =
+        entry -> {
+          if (picked.test(entry)) {
+            entry.payload =
+                entry.payload.length > payloadLimit
+                    ? Arrays.copyOf(entry.payload, payloadLimit)
+                    : entry.payload;
+            sink.accept(entry);
+          }
+        };
+    // In JSON a call keeps the name under which it was recorded.
+    Listing listing =
+        new Listing(filter, !json, sieve.readsPayload() ? MAX_PAYLOAD : payloadLimit, sieved);
+    return listing.list(trace, progress()).stream().filter(picked).toList();
+  }
+
+  private List<Peer> peers(Trace trace) throws IOException {
+    BiPredicate<Long, Long> window = sieve.window(trace);
+    Set<TracedConnection> selected = new HashSet<>(connections(trace));
+    Predicate<Exchange> counts =
+        exchange ->
+            window.test(exchange.askedTime(), exchange.answeredTime())
+                && selected.contains(exchange.connection());
+    return Exchanges.of(trace, counts, terminal.progress("timing")).peers().stream()
+        .filter(peer -> filter.selects(peer.process()))
+        .toList();
   }
 
   private Progress progress() {

@@ -1,6 +1,8 @@
 package dev.shunt.cli.show;
 
 import com.google.gson.stream.JsonWriter;
+import dev.shunt.analysis.exchange.Exchange;
+import dev.shunt.analysis.exchange.Peer;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
@@ -42,6 +44,35 @@ final class ShowJson {
     writeEnd("client", connection.client());
     writeEnd("server", connection.server());
     json.endObject();
+  }
+
+  void write(Peer peer) throws IOException {
+    json.beginObject()
+        .name("process")
+        .value(peer.process().name())
+        .name("pid")
+        .value(peer.process().pid());
+    json.name("role")
+        .value(peer.isServed() ? "server" : "client")
+        .name("serverEndpoint")
+        .value(peer.endpoint());
+    json.name("exchanges").value(peer.count()).name("total").value(peer.totalNanos());
+    json.name("median").value(peer.nanosAt(50)).name("p99").value(peer.nanosAt(99));
+    json.name("slowest").beginArray();
+    for (Exchange slow : peer.slowest()) {
+      byte[] head = slow.head();
+      json.beginObject().name("time").value(slow.askedTime()).name("duration").value(slow.nanos());
+      json.name("connection")
+          .value(slow.connection().label())
+          .name("thread")
+          .value(peer.process().threadName(slow.thread()));
+      json.name("bytes")
+          .value(slow.bytes())
+          .name("payload")
+          .value(Escape.hex(head, 0, head.length));
+      json.name("line").value(slow.line().orElse(null)).endObject();
+    }
+    json.endArray().endObject();
   }
 
   void write(Entry entry) throws IOException {

@@ -1,13 +1,14 @@
 package dev.shunt.cli.show;
 
+import dev.shunt.analysis.Payload;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
+import dev.shunt.cli.io.Calls;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Terminal.Style;
-import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;
 import dev.shunt.core.format.Values;
@@ -55,11 +56,11 @@ final class ShowText {
     line.append('(')
         .append(Escape.text(entry.process.threadName(entry.record.thread)))
         .append(") ");
-    String call = RecordText.describe(entry.record);
+    String call = Calls.describe(entry.record);
     line.append(entry.record.result == Values.THROWN ? terminal.styled(Style.RED, call) : call);
     appendRemarks(entry);
     if (!hex && entry.payload.length > 0) {
-      line.append(" \"").append(Escape.payload(entry.payload, 0, entry.payload.length));
+      line.append(" \"").append(Payload.escaped(entry.payload));
       line.append(entry.payload.length < entry.record.result ? "\"..." : "\"");
     }
     terminal.line(line);
@@ -129,10 +130,9 @@ final class ShowText {
                 : ", closed at " + seconds(end.closedTime()).strip())
             + (end.pairing().isEmpty() ? "" : "; pairing: " + Escape.text(end.pairing())));
     for (String frame :
-        end.stack().stream()
-            .dropWhile(ShowText::isOfJdk)
-            .limit(withStack ? STACK_FRAMES : 0)
-            .toList()) {
+        withStack
+            ? end.process().ownCode().excerpt(end.stack(), STACK_FRAMES)
+            : List.<String>of()) {
       terminal.line(terminal.styled(Style.DIM, "    at " + Escape.text(frame)));
     }
   }
@@ -187,10 +187,6 @@ final class ShowText {
 
   private String nameOf(@Nullable TracedSocket end) {
     return end == null ? "(not traced)" : labelOf(end.process());
-  }
-
-  private static boolean isOfJdk(String frame) {
-    return frame.startsWith("java.") || frame.startsWith("sun.") || frame.startsWith("jdk.");
   }
 
   private static String describe(TracedSocket.Totals totals) {

@@ -22,7 +22,13 @@ final class Survey {
       new Row.Why(
           "not-paying",
           "it has paired, but spinning does not pay: its waits are long, the cores are busy, or it sends files",
-          "none is needed; a longer spin trades CPU for latency");
+          "none: the ring would not make it faster");
+
+  private static final Row.Why FOREIGN_SERVER =
+      new Row.Why(
+          NO_AGENT.code(),
+          "the server is no JVM of this user, so it cannot have an agent",
+          "none, unless it can be made to listen on a Unix socket, which redirect reaches");
 
   private record End(String network, String local, String peer) {}
 
@@ -78,17 +84,18 @@ final class Survey {
     Row.Why why;
     if (link.reason() != null) {
       why =
-          other == null && link.reason() == TcpReason.NO_ANSWER
-              ? whyBusyAlone(agent, link)
+          other == null
+                  && (link.reason() == TcpReason.NO_ANSWER || link.reason() == TcpReason.NOT_BUSY)
+              ? whyAlone(agent, link)
               : whyUnpaired(link.reason(), other);
     } else {
-      why = (idle ? link.ringBytes() > 0 : ring >= tcp) ? null : NOT_PAYING;
+      why = (idle ? link.ringBytes() >= link.tcpBytes() : ring >= tcp) ? null : NOT_PAYING;
     }
     return new Row(link, other == null ? null : other.agent(), ring / seconds, tcp / seconds, why);
   }
 
   /** A server that is no JVM can have no agent, but it may have a Unix socket. */
-  private Row.Why whyBusyAlone(AgentStatus agent, Link link) {
+  private Row.Why whyAlone(AgentStatus agent, Link link) {
     String port = link.peer().substring(link.peer().lastIndexOf(':') + 1);
     if (!agent.network().equals(Proc.networkNamespace()) || !port.matches("\\d{1,5}")) {
       return NO_AGENT;
@@ -107,16 +114,13 @@ final class Survey {
                         + rule
                         + " if the server's access rules for that socket suit it",
                     rule))
-        .orElse(NO_AGENT);
+        .orElse(unixListeners.isForeignServer(Integer.parseInt(port)) ? FOREIGN_SERVER : NO_AGENT);
   }
 
   /** An end that waits for its peer does not know why, but the peer's own status may. */
   private static Row.Why whyUnpaired(TcpReason own, @Nullable Owned other) {
     TcpReason reason = own;
-    if (own == TcpReason.NO_ANSWER || own == TcpReason.NOT_BUSY) {
-      if (other == null) {
-        return NO_AGENT;
-      }
+    if (other != null && (own == TcpReason.NO_ANSWER || own == TcpReason.NOT_BUSY)) {
       TcpReason peers = other.link().reason();
       reason = peers == null || peers == TcpReason.NO_ANSWER ? own : peers;
     }

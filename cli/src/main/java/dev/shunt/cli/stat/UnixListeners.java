@@ -29,6 +29,7 @@ final class UnixListeners {
 
   private final Path proc;
   private final Map<Integer, Optional<String>> known = new HashMap<>();
+  private final Map<Integer, Boolean> foreign = new HashMap<>();
 
   UnixListeners(Path proc) {
     this.proc = proc;
@@ -37,6 +38,37 @@ final class UnixListeners {
   /** Empty if the server is a JVM, or if no one socket is clearly its own. */
   Optional<String> besidePort(int port) {
     return known.computeIfAbsent(port, this::search);
+  }
+
+  /** Whether something listens on the port that is no JVM of this user's. */
+  boolean isForeignServer(int port) {
+    return foreign.computeIfAbsent(port, this::findsNoJvm);
+  }
+
+  private boolean findsNoJvm(int port) {
+    try {
+      List<TcpListener> listeners = tcpListeners(port);
+      return !listeners.isEmpty()
+          && listeners.stream().noneMatch(server -> isJvm(filesOfOwner(server)));
+    } catch (IOException unreadable) {
+      return false;
+    }
+  }
+
+  /** None if the process is another user's. */
+  private Collection<String> filesOfOwner(TcpListener server) {
+    for (String pid : Objects.requireNonNullElse(proc.toFile().list(), new String[0])) {
+      Collection<String> open =
+          Character.isDigit(pid.charAt(0)) ? OpenFiles.of(proc.resolve(pid)).values() : List.of();
+      if (open.contains(link(server.inode()))) {
+        return open;
+      }
+    }
+    return List.of();
+  }
+
+  private static boolean isJvm(Collection<String> open) {
+    return open.stream().anyMatch(name -> name.endsWith("/lib/modules"));
   }
 
   private Optional<String> search(int port) {
@@ -62,16 +94,13 @@ final class UnixListeners {
    */
   private List<UnixListener> socketsOf(TcpListener server) throws IOException {
     List<UnixListener> all = unixListeners();
-    for (String pid : Objects.requireNonNullElse(proc.toFile().list(), new String[0])) {
-      Collection<String> open =
-          Character.isDigit(pid.charAt(0)) ? OpenFiles.of(proc.resolve(pid)).values() : List.of();
-      if (open.contains(link(server.inode()))) {
-        boolean isJvm = open.stream().anyMatch(name -> name.endsWith("/lib/modules"));
-        return all.stream()
-            .filter(
-                unix -> !isJvm && open.contains(link(unix.inode())) && ownerOf(unix.path()) >= 0)
-            .toList();
-      }
+    Collection<String> open = filesOfOwner(server);
+    if (!open.isEmpty()) {
+      return all.stream()
+          .filter(
+              unix ->
+                  !isJvm(open) && open.contains(link(unix.inode())) && ownerOf(unix.path()) >= 0)
+          .toList();
     }
     return all.stream()
         .filter(unix -> server.user() != 0 && ownerOf(unix.path()) == server.user())

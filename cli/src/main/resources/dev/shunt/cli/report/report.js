@@ -110,6 +110,7 @@ function showRun(run, container) {
     run.warnings.map((text) => html("section", { class: "card verdict unsure" }, text)),
     findings(run, revealing(sequence.showConnection)),
     html("div", { class: "pair" }, matrix(run, revealing(sequence.showPair)), activity(run)),
+    waitsChart(run, revealing(sequence.showMoment)),
     sequence.element,
     connections(run, revealing(sequence.showConnection)),
   ]);

@@ -63,7 +63,7 @@ function linesOf(rows, filter) {
   const lines = [];
   for (const row of filter ? rows.filter(filter.accepts) : rows) {
     const skipped = filter ? row.skippedOnConnection : row.skipped;
-    if (skipped) lines.push({ skipped, on: filter && row.connection });
+    if (skipped && !filter?.isSearch) lines.push({ skipped, on: filter && row.connection });
     lines.push(row);
   }
   return lines;
@@ -82,6 +82,9 @@ function sequenceDiagram(run) {
   const viewport = html("div", { class: "viewport", tabindex: 0, scroll: paint }, head, body);
   const inspector = html("dl", { class: "inspector" });
   const controls = html("span", { class: "controls" });
+  const search = html("input", {
+    type: "search", placeholder: "Search calls, payload and threads", "aria-label": "Search", input: find,
+  });
   let lines, lanes, laneWidth, selected;
 
   const x = (party) => (lanes.indexOf(party) + 0.5) * laneWidth;
@@ -124,6 +127,7 @@ function sequenceDiagram(run) {
   }
 
   function show(filter) {
+    if (!filter?.isSearch) search.value = "";
     lines = linesOf(rows, filter);
     lanes = lanesOf(lines);
     laneWidth = Math.max(20, Math.min(170, Math.floor(LANES_WIDTH / lanes.length)));
@@ -144,6 +148,12 @@ function sequenceDiagram(run) {
     scrollTo(0);
   }
 
+  function find() {
+    const wanted = search.value.toLowerCase();
+    const accepts = (row) => [row.call, row.payload, row.thread].some((text) => text.toLowerCase().includes(wanted));
+    show(wanted ? { name: plural(rows.filter(accepts).length, "row"), accepts, isSearch: true } : undefined);
+  }
+
   function showConnection(number) {
     show({ name: `c${number}`, accepts: (row) => row.connection === number });
   }
@@ -152,9 +162,9 @@ function sequenceDiagram(run) {
   show();
   const left = sum(rows, (row) => row.skipped);
   const hint = html("p", { class: "hint" }, "Arrows are writes, and circles are reads. Click a row for details.",
-    left > 0 && ` ${plural(left, "row")} from the middle are left out: shunt show prints them all.`);
+    left > 0 && ` ${plural(left, "row")} from the middle are left out: shunt show prints and searches them all.`);
   return {
-    element: card("Sequence", [legend(), controls], viewport, inspector, hint),
+    element: card("Sequence", [legend(), search, controls], viewport, inspector, hint),
     showConnection,
     showPair(a, b) {
       show({

@@ -10,6 +10,7 @@ import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;
 import dev.shunt.core.format.Values;
 import java.io.IOException;
+import java.nio.channels.SelectionKey;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -54,7 +55,91 @@ class ExplanationTest {
     client.say(100, server);
     client.select();
     server.select();
+    assertThat(sentences()).singleElement().asString().contains("has had no answer");
+  }
+
+  @Test
+  void aSlowAnswerIsAFindingUnlessItsRequestIsRenewed() throws IOException {
+    play.roundTrips(5);
+    askSlowly("GET /next?after=1");
+    assertThat(sentences())
+        .singleElement()
+        .asString()
+        .contains("\"GET /next?after=1\"", "took 10 s", "outside any socket");
+
+    askSlowly("GET /next?after=22");
+    assertThat(sentences()).isEmpty();
+  }
+
+  @Test
+  void aBlockingCommandMayWait() throws IOException {
+    play.roundTrips(5);
+    askSlowly("*3\r\n$5\r\nBLPOP\r\n");
+    assertThat(sentences()).isEmpty();
+  }
+
+  @Test
+  void aClientThatReadsLateHasNotWaited() throws IOException {
+    play.roundTrips(5);
+    client.say(100, server);
+    server.write(100, 0);
+    play.clock += 10 * SECOND;
+    client.add(RecordType.READ, Phase.RETURN, 100, 1, 1, client.received).result = 100;
+    assertThat(sentences()).isEmpty();
+  }
+
+  @Test
+  void anAnswerMayBeReadBeforeItsRequestsWriteReturns() throws IOException {
+    play.roundTrips(5);
+    client.add(RecordType.WRITE, Phase.ENTER, 100, 1, 1);
+    server.add(RecordType.READ, Phase.RETURN, 100, 1, 1).result = 100;
+    client.thread = 2;
+    server.say(100, client);
+    client.blockInRead();
+    client.thread = 1;
+    client.write(100, 0);
+    server.blockInRead();
+    assertThat(sentences()).isEmpty();
+  }
+
+  @Test
+  void writersWithReadersOfTheirOwnAreDeadlockedOnceNoThreadCanGoOn() throws IOException {
+    play.roundTrips(1);
+    client.say(100, server);
+    for (Play.Side side : List.of(client, server)) {
+      side.thread = 2;
+      side.blockInRead();
+    }
+    assertThat(sentences()).isEmpty();
+
+    client.add(RecordType.STILL, Phase.NOTE, 1).subject = 0;
+    server.add(RecordType.STILL, Phase.NOTE, 1).subject = 0;
     assertThat(sentences()).singleElement().asString().contains("both wait to read");
+  }
+
+  @Test
+  void theRestOfAShortWriteIsMissed() throws IOException {
+    client.add(RecordType.WRITE, Phase.RETURN, 100, 1, 0, 0).result = 30;
+    server.add(RecordType.READ, Phase.RETURN, 100, 1, 0, 0).result = 30;
+    server.select();
+    client.select();
+    assertThat(sentences())
+        .containsExactly("client never sent the last 70 bytes of a write on c1.");
+
+    client.add(
+        RecordType.INTEREST,
+        Phase.RETURN,
+        Play.SELECTOR,
+        SelectionKey.OP_READ | SelectionKey.OP_WRITE);
+    assertThat(sentences()).isEmpty();
+  }
+
+  private void askSlowly(String request) {
+    client.add(RecordType.DATA, Phase.NOTE, Values.SENT, client.sent).setText(request);
+    client.say(request.length(), server);
+    client.blockInRead();
+    play.clock += 10 * SECOND;
+    server.say(100, client);
   }
 
   @Test

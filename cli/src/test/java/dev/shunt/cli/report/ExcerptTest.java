@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class ExcerptTest {
   @Test
   void aMillionItemsShrinkToTheEndsTheFocusAndEachConnectionsLastWords() {
-    Excerpt<Integer> excerpt = new Excerpt<>(new Excerpt.Focus(1, 700_000));
+    Excerpt<Integer> excerpt = new Excerpt<>(new Excerpt.Focus(1, 700_000), List.of());
     for (int i = 0; i < 1_000_000; i++) {
       excerpt.add(i, i >= 300_000 && i < 400_000 ? 2 : 1, i);
     }

@@ -7,7 +7,7 @@ public enum TcpReason {
   NOT_BUSY("it has not been busy enough to pair", "none is needed; pair=always pairs at once"),
   NO_ANSWER(
       "the peer has no agent, is another user, does not share shm-dir, or is not busy",
-      "start both ends with the adapter, as one user, with one shm-dir"),
+      "if the peer is a JVM, start both with the adapter, as one user, with one shm-dir"),
   REMOTE_PEER("the peer is on another host", "none: only one host's processes share memory"),
   NO_ROOM(
       "one end has reached its memory option, or shm-dir is too full",

@@ -1,0 +1,173 @@
+package dev.shunt.core.trace;
+
+import dev.shunt.core.Buffers;
+import dev.shunt.core.Host;
+import dev.shunt.core.format.RecordType;
+import dev.shunt.core.format.TraceRecord;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Notes who waits for an answer once that has turned slow, since a stack costs too much to take on
+ * every call. A thread of its own looks after the waits that have not ended.
+ */
+final class SlowWaits implements Runnable {
+  private static final long TICK_MILLIS = 250;
+  private static final long MIN_NANOS = 1_000_000;
+
+  /** A wait's length times the pause since the last stack, in ms², at which it earns one. */
+  private static final double EARNS_A_STACK = 1000;
+
+  /** Another thread's stack stops the whole JVM for a moment. */
+  private static final int STACKS_PER_TICK = 32;
+
+  private final Recorder recorder;
+  private final Stacks stacks;
+  private final Host host;
+
+  // Under the recorder's monitor.
+  private boolean started;
+  private long lastStackTime = System.nanoTime() - Integer.MAX_VALUE;
+
+  /** As last noted, and in which part of the trace. */
+  private boolean still;
+
+  private int stillPart;
+
+  SlowWaits(Recorder recorder, Stacks stacks, Host host) {
+    this.recorder = recorder;
+    this.stacks = stacks;
+    this.host = host;
+  }
+
+  /** Under the recorder's monitor. */
+  void watch() {
+    if (!started && recorder.isRecording()) {
+      started = true;
+      try {
+        host.startThread("shunt-trace", this);
+      } catch (OutOfMemoryError | SecurityException noThread) {
+        // A wait that never ends then has no stack.
+      }
+    }
+  }
+
+  /** Under the recorder's monitor, just after the call's return is on record. */
+  void moved(SocketSubject socket, boolean sent, long now, Buffers bytes, long offset, long count) {
+    Turn turn = socket.turn;
+    long waited = now - turn.lastMove;
+    if (waited >= MIN_NANOS
+        && turn.hasBegun()
+        && turn.sent != sent
+        && sent == socket.serves
+        && waited / 1e6 * ((now - lastStackTime) / 1e6) >= EARNS_A_STACK
+        && recorder.isRecording()) {
+      lastStackTime = now;
+      note(socket, Recorder.currentThread(), stacks.numberOfCurrent());
+    }
+    turn.moved(sent, now, recorder.payloadLimit == 0 ? null : bytes, offset, count);
+  }
+
+  @Override
+  public void run() {
+    while (recorder.isRecording()) {
+      try {
+        Thread.sleep(TICK_MILLIS);
+        look();
+      } catch (InterruptedException | OutOfMemoryError | SecurityException notNow) {
+        // The next tick tries again.
+      }
+    }
+  }
+
+  private void look() {
+    Set<Thread> inSockets = new HashSet<>();
+    List<SocketSubject> due = new ArrayList<>();
+    List<Thread> readers = new ArrayList<>();
+    synchronized (recorder) {
+      long now = System.nanoTime();
+      for (Call call : recorder.callsInProgress()) {
+        if (call.subject instanceof SocketSubject socket) {
+          inSockets.add(call.caller());
+          if (call.awaitsInput() && due.size() < STACKS_PER_TICK && isDue(socket, now)) {
+            socket.turn.notedAge = now - socket.turn.lastMove;
+            due.add(socket);
+            readers.add(call.caller());
+          }
+        }
+      }
+    }
+    for (int i = 0; i < due.size(); i++) {
+      Thread sender = due.get(i).turn.sender;
+      noteStackOf(readers.get(i), due.get(i));
+      if (sender != null && sender != readers.get(i)) {
+        noteStackOf(sender, due.get(i));
+      }
+    }
+    noteStillness(!inSockets.isEmpty() && !canAnyGoOn(inSockets));
+  }
+
+  /** Each time that the wait has doubled, so that a killed process's trace shows its length. */
+  private static boolean isDue(SocketSubject socket, long now) {
+    Turn turn = socket.turn;
+    return !socket.serves
+        && (turn.sent || !turn.hasBegun())
+        && now - turn.lastMove >= Math.max(TICK_MILLIS * 1_000_000, 2 * turn.notedAge);
+  }
+
+  @SuppressWarnings("deprecation") // Thread.threadId is not in JDK 17.
+  private void noteStackOf(Thread thread, SocketSubject socket) {
+    StackTraceElement[] stack = thread.getStackTrace();
+    synchronized (recorder) {
+      // Otherwise bytes have moved meanwhile, and the thread may be anywhere.
+      if (socket.turn.notedAge > 0 && stack.length > 0) {
+        recorder.introduce(thread.getId(), thread.getName());
+        note(socket, thread.getId(), stacks.numberOf(stack));
+      }
+    }
+  }
+
+  private void note(SocketSubject socket, long thread, long stack) {
+    TraceRecord note = recorder.note(RecordType.SLOW, socket.id).add(stack);
+    note.thread = thread;
+    recorder.emit(socket.turn.addHeadTo(note));
+  }
+
+  private void noteStillness(boolean stillNow) {
+    synchronized (recorder) {
+      if (stillNow != still || (still && stillPart != recorder.part())) {
+        still = stillNow;
+        stillPart = recorder.part();
+        recorder.emit(recorder.noteOfProcess(RecordType.STILL).add(still ? 1 : 0));
+      }
+    }
+  }
+
+  /** Whether one of the application's threads is running, or will wake by itself. */
+  private static boolean canAnyGoOn(Set<Thread> inSockets) {
+    ThreadGroup root = Thread.currentThread().getThreadGroup();
+    while (root.getParent() != null) {
+      root = root.getParent();
+    }
+    Thread[] threads = new Thread[2 * root.activeCount() + 16];
+    for (int i = root.enumerate(threads) - 1; i >= 0; i--) {
+      ThreadGroup group = threads[i].getThreadGroup();
+      if (group == null
+          || group == root
+          || group.getName().equals("InnocuousThreadGroup")
+          || threads[i].getName().equals("DestroyJavaVM")
+          || inSockets.contains(threads[i])) {
+        continue;
+      }
+      Thread.State state = threads[i].getState();
+      // Virtual threads cannot be listed.
+      if ((state != Thread.State.WAITING && state != Thread.State.BLOCKED)
+          || group.getName().equals("CarrierThreads")) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
