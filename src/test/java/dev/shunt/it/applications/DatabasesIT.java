@@ -34,6 +34,12 @@ class DatabasesIT extends Serving {
     assertThat(fieldOfConnections("redirect")).contains(rule);
     finish(overTcp);
 
+    Jvm quiet = answered(main(library, port).adapter(""));
+    assertThat(fieldOfConnections("remedy"))
+        .as("of idle connections too")
+        .allMatch(remedy -> remedy.contains("redirect=" + rule));
+    finish(quiet);
+
     Jvm redirected = answered(main(library, port).adapter("log=info,redirect=" + rule));
     assertThat(fieldOfConnections("path")).containsOnly("unix");
     assertThat(finish(redirected).connections())

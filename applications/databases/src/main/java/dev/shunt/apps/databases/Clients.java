@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisPubSub;
 
 /** Each library on its defaults, making one small checked request after another. */
 final class Clients {
@@ -26,7 +27,10 @@ final class Clients {
     void make() throws Exception;
   }
 
-  record Client(Request request, AutoCloseable closer) {}
+  /**
+   * @param idle blocks, as a subscriber, in a long poll, or beside an idle pool
+   */
+  record Client(Request request, Request idle, AutoCloseable closer) {}
 
   private Clients() {}
 
@@ -36,23 +40,33 @@ final class Clients {
       case "pgjdbc" -> jdbc(port);
       case "jedis" -> {
         Jedis jedis = new Jedis(Database.HOST, port);
-        yield new Client(gets(jedis::set, jedis::get), jedis);
+        yield new Client(
+            gets(jedis::set, jedis::get),
+            () -> jedis.subscribe(new JedisPubSub() {}, "news"),
+            jedis);
       }
       default -> {
         RedisClient client = RedisClient.create(RedisURI.create(Database.HOST, port));
         RedisCommands<String, String> commands = client.connect().sync();
-        yield new Client(gets(commands::set, commands::get), client);
+        yield new Client(
+            gets(commands::set, commands::get), () -> commands.blpop(0, "jobs"), client);
       }
     };
   }
 
-  private static Client jdbc(int port) {
+  static HikariDataSource pool(int port) {
     HikariDataSource pool = new HikariDataSource();
     pool.setJdbcUrl("jdbc:postgresql://" + Database.HOST + ":" + port + "/" + Database.NAME);
     pool.setUsername(Database.USER);
+    return pool;
+  }
+
+  private static Client jdbc(int port) {
+    HikariDataSource pool = pool(port);
     AtomicInteger account = new AtomicInteger();
     return new Client(
         () -> query(pool, 1 + account.updateAndGet(last -> (last + STRIDE) % Database.ACCOUNTS)),
+        System.in::readAllBytes,
         pool);
   }
 

@@ -2,7 +2,8 @@ package dev.shunt.apps.databases;
 
 /**
  * {@code postgres} or {@code redis} starts that server, prints its rule for {@code redirect}, and
- * stops it at the first input. {@code LIBRARY PORT} makes requests until then.
+ * stops it at the first input. {@code LIBRARY PORT} makes requests until then, and stays connected
+ * if that input is {@code idle}.
  */
 public final class Main {
   private static final int FIRST_REQUESTS = 1000;
@@ -24,6 +25,10 @@ public final class Main {
         if (done == FIRST_REQUESTS) {
           System.out.println("answered " + done);
         }
+      }
+      if (System.in.read() == 'i') {
+        System.out.println("idle");
+        client.idle().make();
       }
     }
   }
