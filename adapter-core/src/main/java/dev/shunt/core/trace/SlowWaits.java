@@ -2,6 +2,7 @@ package dev.shunt.core.trace;
 
 import dev.shunt.core.Buffers;
 import dev.shunt.core.Host;
+import dev.shunt.core.TcpSocket;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ final class SlowWaits implements Runnable {
   /** Another thread's stack stops the whole JVM for a moment. */
   private static final int STACKS_PER_TICK = 32;
 
+  private final Tracer tracer;
   private final Recorder recorder;
   private final Stacks stacks;
   private final Host host;
@@ -36,7 +38,8 @@ final class SlowWaits implements Runnable {
 
   private int stillPart;
 
-  SlowWaits(Recorder recorder, Stacks stacks, Host host) {
+  SlowWaits(Tracer tracer, Recorder recorder, Stacks stacks, Host host) {
+    this.tracer = tracer;
     this.recorder = recorder;
     this.stacks = stacks;
     this.host = host;
@@ -88,16 +91,22 @@ final class SlowWaits implements Runnable {
     List<Thread> readers = new ArrayList<>();
     synchronized (recorder) {
       long now = System.nanoTime();
+      Set<SocketSubject> withReader = new HashSet<>();
       for (Call call : recorder.callsInProgress()) {
         if (call.subject instanceof SocketSubject socket) {
           inSockets.add(call.caller());
-          if (call.awaitsInput() && due.size() < STACKS_PER_TICK && isDue(socket, now)) {
-            socket.turn.notedAge = now - socket.turn.lastMove;
-            due.add(socket);
-            readers.add(call.caller());
+          if (call.awaitsInput()
+              && !socket.serves
+              && (socket.turn.sent || !socket.turn.hasBegun())) {
+            withReader.add(socket);
+            if (due.size() < STACKS_PER_TICK && socket.turn.takeNoteIfDue(now)) {
+              due.add(socket);
+              readers.add(call.caller());
+            }
           }
         }
       }
+      noteOtherRequests(withReader, now);
     }
     for (int i = 0; i < due.size(); i++) {
       Thread sender = due.get(i).turn.sender;
@@ -109,12 +118,18 @@ final class SlowWaits implements Runnable {
     noteStillness(!inSockets.isEmpty() && !canAnyGoOn(inSockets));
   }
 
-  /** Each time that the wait has doubled, so that a killed process's trace shows its length. */
-  private static boolean isDue(SocketSubject socket, long now) {
-    Turn turn = socket.turn;
-    return !socket.serves
-        && (turn.sent || !turn.hasBegun())
-        && now - turn.lastMove >= Math.max(TICK_MILLIS * 1_000_000, 2 * turn.notedAge);
+  /** No thread is known to wait for these, so they get no stack, but their first bytes matter. */
+  private void noteOtherRequests(Set<SocketSubject> withReader, long now) {
+    for (TcpSocket open : host.sockets().snapshot()) {
+      SocketSubject socket = tracer.knownSubjectOf(open);
+      if (socket != null
+          && socket.turn.hasBegun()
+          && socket.turn.sent != socket.serves
+          && !withReader.contains(socket)
+          && socket.turn.takeNoteIfDue(now)) {
+        note(socket, 0, 0);
+      }
+    }
   }
 
   @SuppressWarnings("deprecation") // Thread.threadId is not in JDK 17.

@@ -76,7 +76,7 @@ public final class Tracer implements Journal {
     this.pid = Proc.pid();
     this.recorder = new Recorder(printer, host.log(), options.payloadBytes);
     this.stacks = new Stacks(recorder);
-    this.slowWaits = new SlowWaits(recorder, stacks, host);
+    this.slowWaits = new SlowWaits(this, recorder, stacks, host);
   }
 
   /** Writes the first record, and returns the layer that writes the rest. */

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 final class Turn {
   private static final int HEAD_BYTES = 64;
 
+  /** A silence so long is worth a note, and what follows it is a new message. */
+  private static final long PAUSE_NANOS = 250_000_000;
+
   boolean sent;
   long lastMove = System.nanoTime();
 
@@ -26,7 +29,7 @@ final class Turn {
   }
 
   void moved(boolean nowSent, long time, @Nullable Buffers bytes, long offset, long count) {
-    if (!begun || nowSent != sent) {
+    if (!begun || nowSent != sent || time - lastMove > PAUSE_NANOS) {
       headLength = bytes == null ? 0 : (int) Math.min(count, HEAD_BYTES);
       if (bytes != null) {
         bytes.copyOut(offset, head, headLength);
@@ -39,6 +42,17 @@ final class Turn {
     sent = nowSent;
     lastMove = time;
     notedAge = 0;
+  }
+
+  /**
+   * One is due each time the wait has doubled, so that a killed process's trace shows its length.
+   */
+  boolean takeNoteIfDue(long now) {
+    if (now - lastMove < Math.max(PAUSE_NANOS, 2 * notedAge)) {
+      return false;
+    }
+    notedAge = now - lastMove;
+    return true;
   }
 
   void forgetNotes() {

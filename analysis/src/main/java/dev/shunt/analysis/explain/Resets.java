@@ -16,7 +16,7 @@ final class Resets {
         continue;
       }
       End culprit = victim.other;
-      if (culprit != null && culprit.wasProbe()) {
+      if (culprit != null && (culprit.wasProbe() || run.cancelled(culprit))) {
         continue;
       }
       List<String> evidence = new ArrayList<>();

@@ -80,6 +80,22 @@ final class Run {
     return exchanges.on(end.socket);
   }
 
+  /**
+   * Whether a client closed just after a request for which no thread waited, as one does that shuts
+   * down with requests in flight. Its server has read it all, so nothing was lost.
+   */
+  boolean cancelled(End client) {
+    if (client.close == null || client.other == null || !client.socket.isClient()) {
+      return false;
+    }
+    Exchange request = conversationOf(client).open();
+    return request != null
+        && !request.holdsItsThread()
+        && conversationOf(client).answered() > 0
+        && client.close.time() - request.askedTime() < Moment.PATIENCE
+        && client.other.unread() == 0;
+  }
+
   End endOf(Exchange exchange) {
     return Objects.requireNonNull(ends.get(exchange.socket()));
   }

@@ -67,7 +67,10 @@ final class UnreadBytes {
       End sender = end.other;
       if (sender == null) {
         findUnaccepted(end);
-      } else if (isNeglected(end, sender) && !isFarewell(end, sender) && !end.wasProbe()) {
+      } else if (isNeglected(end, sender)
+          && !isFarewell(end, sender)
+          && !end.wasProbe()
+          && !now.run.cancelled(end)) {
         report(end, sender);
       }
     }

@@ -220,6 +220,19 @@ class ExplanationTest {
   }
 
   @Test
+  void aClientMayCancelItsRequestButNotOverlookTheAnswer() throws IOException {
+    play.roundTrips(2);
+    client.say(100, server);
+    server.write(200, 0);
+    server.add(RecordType.READ, Phase.RETURN, 100, 1, 0).result = SocketCalls.WOULD_BLOCK;
+    TraceRecord close = client.add(RecordType.CLOSE, Phase.RETURN);
+    assertThat(sentences()).isEmpty();
+
+    close.time += 2 * SECOND;
+    assertThat(sentences()).singleElement().asString().endsWith("client closed without reading.");
+  }
+
+  @Test
   void aBodyAfterItsHeaderIsNoGoodbye() throws IOException {
     play.roundTrips(1);
     client.say(8, server);
