@@ -16,64 +16,67 @@ final class RecordEncoder {
   private final CRC32C checksum = new CRC32C();
   private long lastTime;
 
+  /** The position is passed along, since a field would be stored and loaded for every byte. */
   void encode(TraceRecord record) {
-    end = Layout.MAX_LENGTH_BYTES;
-    bytes[end++] = (byte) record.type.code;
-    bytes[end++] = (byte) record.phase.ordinal();
-    putSigned(record.time - lastTime);
+    int at = Layout.MAX_LENGTH_BYTES;
+    bytes[at++] = (byte) record.type.code;
+    bytes[at++] = (byte) record.phase.ordinal();
+    at = putSigned(at, record.time - lastTime);
     lastTime = record.time;
-    putUnsigned(record.thread);
-    putUnsigned(record.subject);
+    at = putUnsigned(at, record.thread);
+    at = putUnsigned(at, record.subject);
     if (record.hasResult()) {
-      putUnsigned(record.duration);
-      putSigned(record.result);
+      at = putUnsigned(at, record.duration);
+      at = putSigned(at, record.result);
     }
-    putUnsigned(record.valueCount());
+    at = putUnsigned(at, record.valueCount());
     for (int i = 0; i < record.valueCount(); i++) {
-      putSigned(record.value(i));
+      at = putSigned(at, record.value(i));
     }
-    putUnsigned(record.dataLength);
-    put(record.data, record.dataLength);
+    at = putUnsigned(at, record.dataLength);
+    if (record.dataLength > 0) {
+      at = put(at, record.data, record.dataLength);
+    }
     if (!record.error.isEmpty()) {
       String error =
           record.error.substring(0, Math.min(record.error.length(), Layout.MAX_ERROR_CHARS));
       byte[] text = error.getBytes(StandardCharsets.UTF_8);
-      put(text, text.length);
+      at = put(at, text, text.length);
     }
-    frame();
+    frame(at);
   }
 
   /** Puts the body's length before it, and the checksum of both after it. */
-  private void frame() {
-    int bodyEnd = end;
+  private void frame(int bodyEnd) {
     int length = bodyEnd - Layout.MAX_LENGTH_BYTES;
     start = Layout.MAX_LENGTH_BYTES - (length < 1 << 7 ? 1 : length < 1 << 14 ? 2 : 3);
-    end = start;
-    putUnsigned(length);
-    end = bodyEnd;
+    putUnsigned(start, length);
     checksum.reset();
-    checksum.update(bytes, start, end - start);
+    checksum.update(bytes, start, bodyEnd - start);
     long value = checksum.getValue();
     for (int i = 0; i < Layout.CHECKSUM_SIZE; i++) {
-      bytes[end++] = (byte) (value >>> (8 * i));
+      bytes[bodyEnd + i] = (byte) (value >>> (8 * i));
     }
+    end = bodyEnd + Layout.CHECKSUM_SIZE;
   }
 
-  private void put(byte[] source, int length) {
-    System.arraycopy(source, 0, bytes, end, length);
-    end += length;
+  private int put(int at, byte[] source, int length) {
+    System.arraycopy(source, 0, bytes, at, length);
+    return at + length;
   }
 
-  private void putSigned(long value) {
-    putUnsigned((value << 1) ^ (value >> 63));
+  private int putSigned(int at, long value) {
+    return putUnsigned(at, (value << 1) ^ (value >> 63));
   }
 
-  private void putUnsigned(long value) {
+  private int putUnsigned(int from, long value) {
+    int at = from;
     long rest = value;
     while ((rest & ~0x7FL) != 0) {
-      bytes[end++] = (byte) (rest | 0x80);
+      bytes[at++] = (byte) (rest | 0x80);
       rest >>>= 7;
     }
-    bytes[end++] = (byte) rest;
+    bytes[at] = (byte) rest;
+    return at + 1;
   }
 }

@@ -70,7 +70,8 @@ final class SlowWaits implements Runnable {
       lastStackTime = now;
       note(socket, Recorder.currentThread(), stacks.numberOfCurrent());
     }
-    turn.moved(sent, now, recorder.payloadLimit == 0 ? null : bytes, offset, count);
+    boolean keepsHead = sent != socket.serves && recorder.payloadLimit > 0;
+    turn.moved(sent, now, keepsHead ? bytes : null, offset, count);
   }
 
   @Override
