@@ -2,6 +2,7 @@ package dev.shunt.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
@@ -83,12 +84,12 @@ final class Script {
       emit(record.reset(RecordType.THREAD, Phase.NOTE, 0).setText("main"));
     }
 
-    void emit(TraceRecord filled) {
+    long emit(TraceRecord filled) {
       time += 1000;
       filled.time = time;
       filled.thread = 1;
       try {
-        writer.append(filled);
+        return writer.append(filled);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -118,10 +119,6 @@ final class Script {
       return this;
     }
 
-    Script script() {
-      return Script.this;
-    }
-
     Side ask(String request, String answer) {
       say(request).peer.say(answer);
       return this;
@@ -142,6 +139,15 @@ final class Script {
       record.result = status;
       record.error = status == Values.THROWN ? "java.net.SocketException: Connection reset" : "";
       actor.emit(record);
+      return this;
+    }
+
+    /** Makes quick reads that find nothing, for so long. */
+    Side poll(long nanos) {
+      record.reset(RecordType.READ, Phase.REPEAT, id).add(1).add(1).add(0).add(received.offset);
+      record.result = SocketCalls.WOULD_BLOCK;
+      actor.writer.count(actor.emit(record), 1000, false, nanos);
+      pause(nanos);
       return this;
     }
 

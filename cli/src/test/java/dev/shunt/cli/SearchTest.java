@@ -63,13 +63,12 @@ class SearchTest extends Scripted {
   }
 
   @Test
-  void aCallThatNeverReturnedCanBeSlow() throws IOException {
+  void aCallThatNeverReturnedCanBeSlowButQuickRepeatsAreNot() throws IOException {
     Path trace =
         killed(
             client -> {
               client.ask("a", "b").blockInRead();
-              client.script().pause(3_000_000_000L);
-              client.peer.close();
+              client.peer.poll(3_000_000_000L).close();
             });
     assertThat(
             Outcome.of("show", "--json", "--slower-than", "1s", trace)

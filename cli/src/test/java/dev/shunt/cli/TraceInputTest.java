@@ -26,6 +26,9 @@ class TraceInputTest extends Scripted {
   /** Both ends of three round trips under the adapter. Never record it again: it must stay old. */
   private static final Path SAMPLE = Path.of("src/test/resources/format-1.shunt");
 
+  /** The last part of a rolling trace, which restates an older deadlock. It must stay old too. */
+  private static final Path ROLLED = Path.of("src/test/resources/format-1-rolled.part12.shunt");
+
   private static final int MUTATIONS = Integer.getInteger("mutations", 100);
   private static final int HEADER = 24;
   private static final int VERSION_AT = 8;
@@ -55,6 +58,14 @@ class TraceInputTest extends Scripted {
         .prints(
             "client sent 300 bytes in 3 calls", "server sent 300 bytes in 3 calls", "Wire.open");
     diff(SAMPLE, SAMPLE, "--require-ring").exits(0);
+  }
+
+  @Test
+  void aRolledPartOfFormatOneOpensWhole() {
+    Outcome.of("show", ROLLED, "--summary")
+        .exits(0)
+        .prints("server sent 15400 bytes in 154 calls", "153 exchanges");
+    Outcome.of("explain", ROLLED).exits(1).prints("deadlock: ", "1 finding.");
   }
 
   @Test

@@ -80,8 +80,10 @@ final class Sieve {
     return entry -> {
       TraceRecord record = entry.record;
       long start = record.time - record.duration;
-      long end = entry.neverReturned ? traceEnd : Math.max(record.time, record.lastRepeatTime);
-      return end - start > least
+      long lastBegun = Math.max(record.time, record.lastRepeatTime);
+      long end = entry.neverReturned ? traceEnd : lastBegun;
+      long unfinished = entry.neverReturned ? traceEnd - lastBegun : 0;
+      return Math.max(record.duration, unfinished) > least
           && window.test(start, end)
           && (threads.isEmpty()
               || threads.stream()
