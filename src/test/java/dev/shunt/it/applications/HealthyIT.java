@@ -53,6 +53,12 @@ class HealthyIT extends Serving {
   }
 
   @Test
+  void aPlainEcho() throws Exception {
+    start("agents", "EchoClient", start("agents", "EchoServer").awaitLine("port ")).awaitSuccess();
+    assertHealthy();
+  }
+
+  @Test
   void kafka() throws Exception {
     String port = start("kafka", "Node").awaitLine("port ");
     start("kafka", "Receiver", port, Integer.MAX_VALUE, 1000);

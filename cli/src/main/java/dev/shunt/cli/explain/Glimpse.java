@@ -33,19 +33,20 @@ final class Glimpse implements Closeable {
     List<Path> traces = new ArrayList<>();
     List<Attachment> watched = new ArrayList<>();
     for (Path target : targets) {
-      if (Files.exists(target) || !target.toString().matches("\\d{1,18}")) {
+      String pid = target.toString().strip();
+      if (Files.exists(target) || !pid.matches("\\d{1,18}")) {
         traces.add(target);
         continue;
       }
-      Attachment jvm = new Attachment(Long.parseLong(target.toString()));
+      Attachment jvm = new Attachment(Long.parseLong(pid));
       Path own = jvm.recording();
       if (own != null) {
-        terminal.tell("JVM " + target + " is recording to " + own.getParent());
+        terminal.tell("JVM " + pid + " is recording to " + own.getParent());
         traces.add(own.getParent());
       } else {
         traces.add(start(jvm));
         watched.add(jvm);
-        terminal.tell("watching JVM " + target + " for " + Words.span(duration.toNanos()));
+        terminal.tell("watching JVM " + pid + " for " + Words.span(duration.toNanos()));
       }
     }
     for (Attachment jvm : watched) {
