@@ -28,10 +28,16 @@ class FallbackIT extends Forking {
   private static final int NOBODY = 65534;
 
   @Test
-  void missingShmDir() throws Exception {
+  void missingShmDirUntilTheFolderInTheWarningIsMade() throws Exception {
     Path missing = sandbox.shmDir().resolve("missing");
-    assertOnTcp(severalTalks().adapter(REPORTING + ",shm-dir=" + missing).run(), "no-shm-dir");
+    JvmCommand talks = severalTalks().adapter(REPORTING + ",shm-dir=" + missing);
+    Jvm before = talks.run();
+    assertOnTcp(before, "no-shm-dir");
+    assertThat(before.warnings()).singleElement().asString().contains(missing.toString());
     assertThat(missing).doesNotExist();
+
+    Files.createDirectory(missing);
+    assertOnRing(talks.run());
   }
 
   @Test
