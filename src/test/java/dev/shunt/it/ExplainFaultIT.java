@@ -9,9 +9,6 @@ import dev.shunt.core.format.Values;
 import dev.shunt.it.harness.Jars;
 import dev.shunt.it.program.Blunder;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
@@ -153,28 +150,28 @@ class ExplainFaultIT extends Explaining {
 
   /** A copy in which {@code Doorkeeper.shut} claims success and does nothing. */
   private Path adapterThatLeavesGatesOpen() throws IOException {
-    Path jar = Files.copy(Jars.adapter(), sandbox.workDir().resolve("sabotaged.jar"));
-    try (FileSystem zip = FileSystems.newFileSystem(jar)) {
-      Path doorkeeper = zip.getPath("shunt-private/dev/shunt/core/shm/ring/Doorkeeper.class.data");
-      ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-      ClassVisitor saboteur =
-          new ClassVisitor(Opcodes.ASM9, writer) {
-            @Override
-            public MethodVisitor visitMethod(
-                int access, String name, String descriptor, String signature, String[] thrown) {
-              MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
-              if (!name.equals("shut")) {
-                return method;
-              }
-              method.visitInsn(Opcodes.ICONST_1);
-              method.visitInsn(Opcodes.IRETURN);
-              method.visitMaxs(0, 0);
-              return null;
+    return Jars.changedAdapter(
+        sandbox.workDir(), "dev/shunt/core/shm/ring/Doorkeeper", ExplainFaultIT::sabotage);
+  }
+
+  private static byte[] sabotage(byte[] doorkeeper) {
+    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    ClassVisitor saboteur =
+        new ClassVisitor(Opcodes.ASM9, writer) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] thrown) {
+            MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
+            if (!name.equals("shut")) {
+              return method;
             }
-          };
-      new ClassReader(Files.readAllBytes(doorkeeper)).accept(saboteur, 0);
-      Files.write(doorkeeper, writer.toByteArray());
-    }
-    return jar;
+            method.visitInsn(Opcodes.ICONST_1);
+            method.visitInsn(Opcodes.IRETURN);
+            method.visitMaxs(0, 0);
+            return null;
+          }
+        };
+    new ClassReader(doorkeeper).accept(saboteur, 0);
+    return writer.toByteArray();
   }
 }

@@ -1,14 +1,11 @@
 package dev.shunt.it;
 
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.Jars;
 import dev.shunt.it.harness.Jvm;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,13 +45,7 @@ class OtherReleaseIT extends Forking {
     assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, arguments))
         .isZero();
 
-    Path jar = Files.copy(Jars.adapter(), folder.resolve("adapter.jar"));
-    try (FileSystem entries = FileSystems.newFileSystem(jar)) {
-      Files.copy(
-          folder.resolve(SEGMENT + ".class"),
-          entries.getPath("shunt-private", SEGMENT + ".class.data"),
-          REPLACE_EXISTING);
-    }
-    return jar;
+    byte[] compiled = Files.readAllBytes(folder.resolve(SEGMENT + ".class"));
+    return Jars.changedAdapter(folder, SEGMENT, original -> compiled);
   }
 }

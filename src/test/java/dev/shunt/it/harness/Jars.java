@@ -1,7 +1,11 @@
 package dev.shunt.it.harness;
 
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 
 /** The packaged jars under test. */
 public final class Jars {
@@ -9,6 +13,17 @@ public final class Jars {
 
   public static Path adapter() {
     return built("agent/target/adapter.jar");
+  }
+
+  /** A copy of the adapter, in {@code folder}, with one of its private classes changed. */
+  public static Path changedAdapter(Path folder, String internalName, UnaryOperator<byte[]> change)
+      throws IOException {
+    Path jar = Files.copy(adapter(), folder.resolve("changed.jar"));
+    try (FileSystem zip = FileSystems.newFileSystem(jar)) {
+      Path entry = zip.getPath("shunt-private", internalName + ".class.data");
+      Files.write(entry, change.apply(Files.readAllBytes(entry)));
+    }
+    return jar;
   }
 
   public static Path dummy() {
