@@ -28,6 +28,13 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Tag("heavy")
 class NoFalseAlarmIT {
+  /**
+   * Timing decides at which offsets these programs' writes begin, so a seed does not fix how often
+   * a kind fires. Each kind that must fire needs dozens of hits on average, and at its default rate
+   * {@code full-buffer} has three.
+   */
+  private static final String FAULTS = "legal+full-buffer:rate=0.25:time=2ms";
+
   @AutoClose final Sandbox sandbox = new Sandbox();
   private final List<Path> traces = new ArrayList<>();
 
@@ -78,7 +85,7 @@ class NoFalseAlarmIT {
   private JvmCommand shaken(JvmCommand command, int seed) {
     Path trace = sandbox.workDir().resolve("trace" + traces.size());
     traces.add(trace);
-    String options = "faults=legal,seed=" + seed + ",payload=0,trace=" + trace;
+    String options = "faults=" + FAULTS + ",seed=" + seed + ",payload=0,trace=" + trace;
     command.flags("-XX:TieredStopAtLevel=1");
     return usesRing(seed)
         ? command.adapter(options + ",pair=always,backoff=false,spin=50ms")

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One connection's decisions. Each follows from the seed, the connection's label and the stream's
- * offset alone, so it is the same on every run.
+ * offset alone, so a call that begins there meets the same on every run.
  */
 final class Dice {
   final FaultPlan plan;
