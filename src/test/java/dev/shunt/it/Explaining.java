@@ -3,6 +3,7 @@ package dev.shunt.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
+import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.TraceReader;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.it.harness.Jvm;
@@ -10,6 +11,7 @@ import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.program.Blunder;
 import dev.shunt.it.program.Tangle;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** A test that records programs and asks {@code shunt explain} about them. */
 abstract class Explaining extends Forking {
@@ -62,7 +63,7 @@ abstract class Explaining extends Forking {
     }
 
     void awaitRecord(String process, Predicate<TraceRecord> wanted) throws Exception {
-      await(() -> hasRecord(process, wanted));
+      await(() -> hasRecord(process + "-*" + Layout.SUFFIX, wanted));
     }
 
     /** Requires the finding of the running programs, and again once they have been killed. */
@@ -85,11 +86,18 @@ abstract class Explaining extends Forking {
       }
     }
 
-    private boolean hasRecord(String process, Predicate<TraceRecord> wanted) throws IOException {
-      Path file;
-      try (Stream<Path> files = Files.list(folder)) {
-        file = files.filter(f -> f.toFile().getName().startsWith(process)).findAny().orElseThrow();
+    private boolean hasRecord(String fileNames, Predicate<TraceRecord> wanted) throws IOException {
+      try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, fileNames)) {
+        for (Path file : files) {
+          if (Files.size(file) > 0 && hasRecord(file, wanted)) {
+            return true;
+          }
+        }
       }
+      return false;
+    }
+
+    private static boolean hasRecord(Path file, Predicate<TraceRecord> wanted) throws IOException {
       try (TraceReader reader = new TraceReader(file, Long.MAX_VALUE)) {
         for (TraceRecord record = new TraceRecord(); reader.next(record); ) {
           if (wanted.test(record)) {
@@ -100,9 +108,19 @@ abstract class Explaining extends Forking {
       return false;
     }
 
+    /** A JVM that has only just been started has no trace yet, and the command refuses that. */
+    private boolean allAreRecording() throws IOException {
+      for (Jvm jvm : jvms) {
+        if (!hasRecord("*-" + jvm.pid() + Layout.SUFFIX, record -> true)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
     private void await(Callable<Boolean> condition) throws Exception {
       Instant deadline = Instant.now().plus(Duration.ofSeconds(30));
-      while (!condition.call()) {
+      while (!allAreRecording() || !condition.call()) {
         if (Instant.now().isAfter(deadline)) {
           throw new AssertionError("The state never came: " + explain() + jvms);
         }
