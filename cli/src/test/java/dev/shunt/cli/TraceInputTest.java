@@ -14,9 +14,11 @@ import dev.shunt.core.format.TraceWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -77,6 +79,30 @@ class TraceInputTest extends Scripted {
     allFail(Files.createDirectory(folder.resolve("bare")), "holds no .shunt file");
     sample[VERSION_AT] = 2;
     allFail(write(sample), "needs a newer Shunt");
+  }
+
+  @Test
+  void aFileThatAnAgentIsJustCreatingIsWaitedFor() throws Exception {
+    Path headed = folder.resolve("headed");
+    new TraceWriter(headed, Long.MAX_VALUE, new MappedMemory()).close(Layout.Status.RECORDING);
+    Path run = Files.createDirectory(folder.resolve("run"));
+    Path file = run.resolve("app-1.shunt");
+
+    for (byte[] beginning : List.of(new byte[0], Files.readAllBytes(headed))) {
+      Path whole = write(sample);
+      FutureTask<Outcome> shown = new FutureTask<>(() -> Outcome.of("show", "--summary", run));
+      Thread command = new Thread(shown);
+      Files.write(file, beginning);
+      command.start();
+      while (command.isAlive() && command.getState() != Thread.State.TIMED_WAITING) {
+        Thread.sleep(1);
+      }
+      Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
+
+      shown.get().exits(0).prints("client sent 300 bytes");
+    }
+    Files.write(file, new byte[0]);
+    Outcome.of("show", run).failsWith("the file is empty");
   }
 
   @Test

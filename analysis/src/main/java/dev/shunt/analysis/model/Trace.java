@@ -15,6 +15,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,6 +28,7 @@ import java.util.stream.Stream;
  */
 public final class Trace {
   private static final long JUST_NOW_MILLIS = 1000;
+  private static final long POLL_NANOS = 5_000_000;
 
   private final String name;
   private final List<TracedProcess> processes;
@@ -89,8 +92,7 @@ public final class Trace {
       return reader.isBeingWritten() || Header.of(file).isOpenInItsProcess(file);
     } catch (TraceException | NoSuchFileException unreadable) {
       // One that has only just been created, or has rolled on.
-      return System.currentTimeMillis() - file.toFile().lastModified() < JUST_NOW_MILLIS
-          || !Files.exists(file);
+      return changedJustNow(file) || !Files.exists(file);
     }
   }
 
@@ -195,7 +197,30 @@ public final class Trace {
     if (files.isEmpty()) {
       throw new TraceException(path, "the directory holds no " + Layout.SUFFIX + " file");
     }
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(JUST_NOW_MILLIS);
+    for (Path file : files) {
+      while (isBeingCreated(file) && System.nanoTime() - deadline < 0) {
+        LockSupport.parkNanos(POLL_NANOS);
+      }
+    }
     return files;
+  }
+
+  /** An agent's file has its name a moment before it has its header and its first record. */
+  private static boolean isBeingCreated(Path file) throws IOException {
+    if (!changedJustNow(file)) {
+      return false;
+    }
+    if (Files.size(file) == 0) {
+      return true;
+    }
+    try (TraceReader reader = new TraceReader(file, Long.MAX_VALUE)) {
+      return reader.position() == reader.end();
+    }
+  }
+
+  private static boolean changedJustNow(Path file) {
+    return System.currentTimeMillis() - file.toFile().lastModified() < JUST_NOW_MILLIS;
   }
 
   /** Processes of one boot share the monotonic clock; only the wall clock relates those of two. */
