@@ -24,13 +24,14 @@ class PoolSoakIT extends Soak {
       String options = "pair=always,backoff=false,spin=1ms";
       Peer server = start(command(style, options).under(tmpfs.enter()));
       Peer client = start(command(style, options).under(tmpfs.enter()));
-      client.dial(server, POOL, SMALL);
+      List<Integer> pool = client.dial(server, POOL, SMALL);
       client.talk(Peer.ROUNDS_TO_PAIR);
       assertThat(tmpfs.freeBytes()).as("room left for others").isGreaterThan(TMPFS_BYTES * 2 / 5);
 
       await("the memory to go back", () -> TMPFS_BYTES - tmpfs.freeBytes() < KEPT_BYTES);
       client.startLane(server, 1, ROUNDS, LARGE);
       client.awaitUnbrokenLanes();
+      talkOnRings(tmpfs.root, client, pool);
       client.talk(Peer.ROUNDS_TO_PAIR);
       client.hangUpOn(server);
 

@@ -2,6 +2,7 @@ package dev.shunt.it.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shunt.core.shm.status.AgentStatus.Link;
 import dev.shunt.core.shm.status.StatusReader;
 import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.JvmCommand;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
@@ -112,8 +114,7 @@ abstract class Soak {
           String end = ":" + probes.get(probes.size() - 1);
           client.talk(1);
           long listings =
-              StatusReader.readAll(shmDir.toString()).stream()
-                  .flatMap(agent -> agent.connections().stream())
+              links(shmDir)
                   .filter(link -> link.local().endsWith(end) || link.peer().endsWith(end))
                   .count();
           client.hangUpOn(server);
@@ -122,6 +123,31 @@ abstract class Soak {
     server.exit();
     List<ConnectionReport> reports = client.exit();
     return reports.subList(0, reports.size() - probes.size());
+  }
+
+  /**
+   * Requires the first of the client's connections, whose local ports are given, to carry more
+   * bytes on both its rings. It talks alone, since in a crowd every reply may come after its
+   * reader's spin.
+   */
+  static void talkOnRings(Path shmDir, Peer client, List<Integer> ports) throws Exception {
+    Link before = linkFrom(shmDir, ports.get(0));
+    await(
+        "a connection that talks alone to use its rings",
+        () -> {
+          client.talkOnFirst(ROUNDS);
+          Link now = linkFrom(shmDir, ports.get(0));
+          return now.sentRing() > before.sentRing() && now.receivedRing() > before.receivedRing();
+        });
+  }
+
+  private static Link linkFrom(Path shmDir, int port) throws IOException {
+    return links(shmDir).filter(link -> link.local().endsWith(":" + port)).findAny().orElseThrow();
+  }
+
+  private static Stream<Link> links(Path shmDir) throws IOException {
+    return StatusReader.readAll(shmDir.toString()).stream()
+        .flatMap(agent -> agent.connections().stream());
   }
 
   /** The reports of the connections that have one of these local ports. */

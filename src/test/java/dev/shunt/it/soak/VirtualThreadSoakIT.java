@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.shunt.it.harness.Jdk;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Not tagged heavy, so that it runs on every JDK. */
@@ -18,11 +19,12 @@ class VirtualThreadSoakIT extends Soak {
     Peer client = start(Style.VIRTUAL, OPTIONS);
     // Until the server reads, none of the client's threads can finish.
     server.ask("hold");
-    client.dial(server, THREADS, 10_000);
+    List<Integer> ports = client.dial(server, THREADS, 10_000);
     client.begin("talk", 2 * Peer.ROUNDS_TO_PAIR);
     await("every offer", () -> offers().size() == THREADS);
     server.ask("admit");
     assertThat(Peer.ports(client.reply())).as("broken connections").isEmpty();
+    talkOnRings(sandbox.shmDir(), client, ports);
     client.hangUpOn(server);
 
     assertThat(usageAt(0, server).segments()).isZero();

@@ -112,9 +112,10 @@ class VolumeSoakIT extends Soak {
     client = start(command(clientStyle, options).flags(EXACT_HEAP));
   }
 
-  private void openAtOnce(int count) throws InterruptedException {
-    client.dial(server, count, SMALL);
+  private void openAtOnce(int count) throws Exception {
+    List<Integer> ports = client.dial(server, count, SMALL);
     client.talk(2 * Peer.ROUNDS_TO_PAIR);
+    talkOnRings(sandbox.shmDir(), client, ports);
     server.ask("await-open", count);
     client.hangUpOn(server);
   }
