@@ -350,7 +350,10 @@ public final class Pairing {
   }
 
   private void lookAgainIfDue() throws IOException {
-    if (++stepsWithoutRoom == SECOND_LOOK || stepsWithoutRoom == LAST_LOOK) {
+    if (host.nanoTime() - nextMove >= 0) {
+      // There may be room by now, so a look must not refuse the peer's offer.
+      restart();
+    } else if (++stepsWithoutRoom == SECOND_LOOK || stepsWithoutRoom == LAST_LOOK) {
       follow(handshake().look(false));
       settled |= stepsWithoutRoom == LAST_LOOK;
     }

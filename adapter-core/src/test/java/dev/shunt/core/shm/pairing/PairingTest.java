@@ -20,6 +20,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PairingTest {
   private static final int VERSION_OFFSET = 8;
@@ -231,6 +233,32 @@ class PairingTest {
     assertThat(wire.reason(second[0])).isEqualTo(TcpReason.NO_ROOM);
     assertThat(wire.reason(second[1])).isEqualTo(TcpReason.NO_ROOM);
     assertThat(files("offer-")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2, 10, 62, 100})
+  void anEndThatLackedRoomLongAgoRefusesNoOffer(int peersLead) throws IOException {
+    Wire wire = new Wire(shmDir, "memory=10k");
+    TcpSocket[] first = wire.connectAndPair();
+    TcpSocket[] second = wire.connect();
+    wire.advance(second);
+    for (int call = 0; call < peersLead; call++) {
+      wire.advance(second[0]);
+    }
+    assertThat(wire.reason(second[1])).isEqualTo(TcpReason.NO_ROOM);
+    wire.layer.close(first[0]);
+    wire.layer.close(first[1]);
+    wire.letTimePass();
+    assertThat(wire.memory.mappings()).as("spares").isEmpty();
+    wire.host.nanoTime += TimeUnit.SECONDS.toNanos(6);
+
+    for (int call = 0; call < 100; call++) {
+      wire.advance(second);
+    }
+    assertThat(wire.reason(second[1])).isNull();
+    wire.invite(second[1]);
+    assertThat(wire.write(second[0], "soon")).isEqualTo(4);
+    assertThat(wire.read(second[1])).isEqualTo("soon");
   }
 
   @Test
