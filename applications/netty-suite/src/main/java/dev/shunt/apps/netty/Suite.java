@@ -5,6 +5,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 
 import java.io.PrintWriter;
 import java.util.List;
+import org.junit.platform.launcher.MethodFilter;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -12,6 +13,7 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
 /**
  * Runs the allowed classes on {@code nio} or {@code epoll}, and prints the failures and the counts.
+ * A second argument is a pattern of the methods to leave out.
  */
 public final class Suite {
   private static final String PACKAGE = "io.netty.testsuite.transport.socket.";
@@ -60,16 +62,17 @@ public final class Suite {
       EpollPermutation.install();
     }
     SummaryGeneratingListener listener = new SummaryGeneratingListener();
-    LauncherFactory.create()
-        .execute(
-            LauncherDiscoveryRequestBuilder.request()
-                .selectors(
-                    ALLOWED.stream()
-                        .filter(Suite::exists)
-                        .map(name -> selectClass(PACKAGE + name))
-                        .toList())
-                .build(),
-            listener);
+    LauncherDiscoveryRequestBuilder request =
+        LauncherDiscoveryRequestBuilder.request()
+            .selectors(
+                ALLOWED.stream()
+                    .filter(Suite::exists)
+                    .map(name -> selectClass(PACKAGE + name))
+                    .toList());
+    if (args.length > 1) {
+      request.filters(MethodFilter.excludeMethodNamePatterns(args[1]));
+    }
+    LauncherFactory.create().execute(request.build(), listener);
     TestExecutionSummary summary = listener.getSummary();
     summary.printFailuresTo(new PrintWriter(System.out, true, UTF_8), FRAMES_PER_FAILURE);
     System.out.printf(
