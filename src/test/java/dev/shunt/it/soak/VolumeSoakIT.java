@@ -86,6 +86,7 @@ class VolumeSoakIT extends Soak {
 
     List<ConnectionReport> reports = client.exit();
     assertAllPaired(reports, 1 + ONE_AFTER_ANOTHER);
+    assertSomeOnRing(reports.subList(1, reports.size()));
     assertThat(reports.stream().map(ConnectionReport::localPort).distinct())
         .hasSizeLessThanOrEqualTo(1 + LANES);
     assertAllPaired(server.exit(), 1 + ONE_AFTER_ANOTHER);
