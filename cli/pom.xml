@@ -137,7 +137,7 @@
                 </java>
                 <tar destfile="${project.build.directory}/${top}.tar.gz" compression="gzip">
                   <tarfileset dir="${project.basedir}/.." includes="bin/shunt" prefix="${top}" filemode="755"/>
-                  <tarfileset dir="${project.basedir}/.." includes="README.md,LICENSE,NOTICE,docs/**" prefix="${top}"/>
+                  <tarfileset dir="${project.basedir}/.." includes="README.md,CHANGELOG.md,LICENSE,NOTICE,docs/**" prefix="${top}"/>
                   <tarfileset file="${project.build.directory}/shunt.jar" prefix="${top}/lib"/>
                   <tarfileset file="${project.basedir}/../agent/target/adapter.jar" prefix="${top}/lib"/>
                   <tarfileset file="${project.basedir}/../dummy-passthrough/target/dummy.jar" prefix="${top}/lib"/>

@@ -1,14 +1,15 @@
 /*
  * One direction of a paired connection, on sequentially consistent memory: a
  * writer, a reader, a selector as the second waiter, and a world in which
- * either end retires the gate or TCP is reset at any moment.
+ * either end retires the gate or TCP is reset at any moment. The writer may turn
+ * to TCP, or withdraw what is unread and send it again, at any moment too.
  *
  * Checks that bytes arrive once and in order, that a clean end of stream comes
  * last, that a reset leaves an exact prefix, and that nobody sleeps on bytes
  * that only the ring holds. Each BREAK_* symbol drops one rule and must give an
  * error; model/check runs them all.
  */
-#define BYTES 4
+#define BYTES 3
 #define CAPACITY 2
 
 mtype = { SHUT, INVITED, OPEN, SEALED, RETIRED };
@@ -19,6 +20,7 @@ byte tail, head;
 byte mark;                /* TCP bytes that precede the ring's */
 byte tcpCount;            /* published after the kernel has taken them */
 byte ring[CAPACITY];
+bool withdrawn;           /* one word with the head */
 
 /* The kernel. */
 chan tcp = [2] of { byte };
@@ -82,11 +84,26 @@ inline send() {
   atomic { if :: !reset && nfull(tcp) -> tcp ! next :: reset fi; next++ }
 }
 
+/* The bytes are then sent again, as the gate is retired. */
+inline withdraw() {
+#ifndef BREAK_WITHDRAW_RETIRES
+  state = RETIRED;
+#endif
+  atomic { won = (tail > head); if :: won -> withdrawn = true; next = next - (tail - head) :: else fi };
+  if :: won -> tail = head :: else fi;
+  won = false
+}
+
 active proctype writer() {
-  byte next, sent, t; mtype s; bool won;
+  byte next, sent, t; mtype s; bool won, urgent;
   do
   :: next == BYTES -> fin = true; break
-  :: else ->
+#ifdef BREAK_WITHDRAW_LAST
+  :: !urgent && !withdrawn -> withdraw()
+#else
+  :: !urgent && !withdrawn && sent == mark -> withdraw()
+#endif
+  :: next < BYTES ->
      load_gate();
      if
      :: s == SHUT || s == SEALED || s == RETIRED -> send(); sent++; tcpCount = sent
@@ -94,14 +111,15 @@ active proctype writer() {
      :: s == OPEN -> send(); sent++
 #endif
      :: s != OPEN -> send(); sent++                  /* with a pass: counted, but not published */
-     :: s == OPEN -> cas_gate(SEALED, t)             /* full, unread, or a file is next */
-     :: state = RETIRED; send()                      /* an urgent byte: never counted */
+     :: s == OPEN || s == INVITED -> cas_gate(SEALED, t)   /* contact is due, full, or a file is next */
+     :: state = RETIRED; urgent = true; send()       /* an urgent byte: never counted */
      :: (s == INVITED || s == OPEN) && t - head < CAPACITY ->
         ring[t % CAPACITY] = next;
         if :: s == INVITED -> mark = sent :: else fi;
         cas_gate(OPEN, t + 1);
         if :: won -> next++ :: else fi
-     fi
+     fi;
+     atomic { t = 0; s = 0; won = false }
   od
 }
 
@@ -136,7 +154,15 @@ active proctype reader() {
 #ifndef BREAK_MARK
         :: got < mark -> read_tcp()                  /* may sleep with the gate open */
 #endif
-        :: else -> atomic { b = ring[head % CAPACITY]; deliver() }; head++
+        :: else ->
+           b = ring[head % CAPACITY];
+           atomic {
+#ifdef BREAK_RELEASE
+             deliver(); head++
+#else
+             if :: !withdrawn -> deliver(); head++ :: else -> b = 0; tail = head fi
+#endif
+           }
         fi
      :: t == head && s != RETIRED && got < announced -> read_tcp()
      :: t == head -> invite()

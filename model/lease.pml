@@ -15,7 +15,7 @@ mtype = { IN_USE, ONE_LEFT, FREE, PROPOSED, DROPPED };
 /* Shared memory. State and number are one word. */
 mtype state = IN_USE;
 byte number;
-byte named;               /* the connection that the proposal is for */
+byte named;               /* the connection that it is for: endpoint and stamp */
 byte content = 1;         /* whose bytes the rings hold */
 
 /* The connection for which each end may touch the rings. */

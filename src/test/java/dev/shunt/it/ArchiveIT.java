@@ -38,7 +38,7 @@ class ArchiveIT extends Forking {
             set -e
             tar xzf shunt.tar.gz --strip-components=1
             ln -s "$PWD/bin/shunt" linked
-            ./linked run --set log=info --set pair=always --set backoff=false --set spin=50ms \
+            ./linked run --set log=info --set pair=always --set backoff=false --set spin=50ms --set contact=60s \
               -- "$JAVA_HOME/bin/java" -jar examples.jar -n 2 ring
             "$JAVA_HOME/bin/java" "-javaagent:$PWD/lib/dummy.jar=trace=t" -jar examples.jar -n 2 simple
             bin/shunt explain t

@@ -25,7 +25,10 @@ class AttachIT {
       throws Exception {
     JvmCommand command = sandbox.java(Waiting.class);
     Jvm target =
-        (underAdapter ? command.adapter("pair=always,backoff=false,spin=50ms") : command).start();
+        (underAdapter
+                ? command.adapter("pair=always,backoff=false,spin=50ms,contact=60s")
+                : command)
+            .start();
     target.awaitLine("blocked");
 
     Jvm attach = sandbox.shunt("attach", target.pid(), "--set", "trace=late trace").run();

@@ -29,6 +29,21 @@ class CornersIT extends Forking {
   }
 
   @Test
+  void memoryThatCannotBeWrittenTakesNothing() throws Exception {
+    assertSameAsPlain("unwritable");
+  }
+
+  @Test
+  void anUrgentByteThatASecondOneSupersedesJoinsTheStream() throws Exception {
+    assertSameAsPlain("urgent");
+  }
+
+  @Test
+  void aTimedReadDoesNotCutABlockingWriteShort() throws Exception {
+    assertSameAsPlain("timed");
+  }
+
+  @Test
   void aLateSecurityManagerLeavesSocketsWorking() throws Exception {
     assumeTrue(Jdk.feature() < 24, "this JDK has no security manager");
     assertSameAsPlain("managed", "-Djava.security.manager=allow");

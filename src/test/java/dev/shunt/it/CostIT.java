@@ -6,6 +6,7 @@ import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.program.Idle;
 import dev.shunt.it.program.KernelNoDelay;
 import dev.shunt.it.program.SlowPeer;
+import dev.shunt.it.program.Takeover;
 import org.junit.jupiter.api.Test;
 
 /** The causes of slowness that can be seen without a stopwatch. */
@@ -13,12 +14,7 @@ class CostIT extends Forking {
   /** Replies on the ring carry no ACK, so Nagle's algorithm would hold a TCP write for 40 ms. */
   @Test
   void aPairedSocketKeepsNoDelayOnInTheKernel() throws Exception {
-    Jvm jvm =
-        sandbox
-            .java(KernelNoDelay.class)
-            .flags("--add-opens=java.base/sun.nio.ch=ALL-UNNAMED")
-            .adapter(REPORTING)
-            .run();
+    Jvm jvm = sandbox.java(KernelNoDelay.class).flags(Takeover.OPENS).adapter(REPORTING).run();
 
     assertOnRing(jvm);
     assertThat(jvm.stdout()).hasSize(2).containsOnly("application=false kernel=1");
@@ -39,7 +35,10 @@ class CostIT extends Forking {
   @Test
   void waitingOnAnIdleConnectionStopsUsingCpu() throws Exception {
     Jvm jvm =
-        sandbox.java(Idle.class).adapter("log=info,pair=always,backoff=false,spin=100ms").run();
+        sandbox
+            .java(Idle.class)
+            .adapter("log=info,pair=always,backoff=false,spin=100ms,contact=60s")
+            .run();
 
     assertOnRing(jvm);
     assertThat(jvm.stdout()).containsExactly("asleep");

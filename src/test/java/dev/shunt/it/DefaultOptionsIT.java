@@ -74,7 +74,7 @@ class DefaultOptionsIT extends Forking {
 
   @Test
   void connectionsThatEndJustAfterGettingBusyPassTheirMemoryOn() throws Exception {
-    String options = "log=debug,backoff=false,spin=60s";
+    String options = "log=debug,backoff=false,spin=60s,contact=60s";
     Jvm server = sandbox.java(KeepAlive.class, 0).adapter(options).start();
     Jvm client = sandbox.java(KeepAlive.class, server.awaitLine("port ")).adapter(options).run();
 

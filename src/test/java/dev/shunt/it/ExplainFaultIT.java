@@ -117,7 +117,7 @@ class ExplainFaultIT extends Explaining {
   @Test
   void aSleepWithBytesInTheRingIsShuntsFault() throws Exception {
     Recording run = new Recording();
-    String ring = ",pair=always,backoff=false,spin=50ms";
+    String ring = ",pair=always,backoff=false,spin=50ms,contact=60s";
     run.start(
         sandbox
             .java(Blunder.class, 0, "read")

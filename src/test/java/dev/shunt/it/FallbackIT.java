@@ -130,36 +130,38 @@ class FallbackIT extends Forking {
     assertThat(sandbox.shmFiles()).isEmpty();
   }
 
-  /** Only gVisor gives the containers of one kernel different boot ids. */
+  /** As on two hosts that share a folder. */
   @Test
   void peerWithAnotherBootId() throws Exception {
-    List<String> linuxServer = withBoot("Linux version 6.1.0", "11111111");
-    List<String> linuxClient = withBoot("Linux version 6.1.0", "22222222");
-    assumeTrue(works(linuxServer, "true"), "cannot mount in a private namespace");
+    List<String> otherKernel = withBoot("11111111");
+    assumeTrue(works(otherKernel, "true"), "cannot mount in a private namespace");
+    List<String> thisKernel = withBoot("22222222");
     for (Jvm jvm :
         talk(
-            server -> server.adapter(REPORTING).under(linuxServer),
-            client -> client.adapter(REPORTING).under(linuxClient))) {
-      assertOnTcp(jvm, "no-answer");
+            server -> server.adapter(REPORTING).under(otherKernel),
+            client -> client.adapter(REPORTING).under(thisKernel))) {
+      assertOnTcp(jvm, "no-answer", "ambiguous-address");
     }
+  }
 
-    String gvisor = "Linux version 4.4.0 #1 SMP Sun Jan 10 15:06:54 PST 2016";
-    List<String> gvisorServer = withBoot(gvisor, "33333333");
-    List<String> gvisorClient = withBoot(gvisor, "44444444");
+  /** As under systemd's {@code ProcSubset=pid}. */
+  @Test
+  void aProcWithNothingButProcessesStillPairs() throws Exception {
+    String script = "mount -t proc -o subset=pid proc /proc && exec \"$@\"";
+    List<String> subset =
+        List.of("unshare", "-r", "--mount", "--pid", "--kill-child", "sh", "-c", script, "sh");
+    assumeTrue(works(subset, "true"), "cannot mount such a /proc");
+
     talk(
-            server -> server.adapter(REPORTING).under(gvisorServer),
-            client -> client.adapter(REPORTING).under(gvisorClient))
+            server -> server.adapter(REPORTING).under(subset),
+            client -> client.adapter(REPORTING).under(List.of("unshare", "--map-root-user")))
         .forEach(Forking::assertOnRing);
   }
 
-  private List<String> withBoot(String version, String bootId) throws IOException {
-    Path files = Files.createDirectory(sandbox.workDir().resolve(bootId));
-    Files.writeString(files.resolve("version"), version);
-    Files.writeString(files.resolve("boot_id"), bootId);
-    String script =
-        "mount --bind \"$0/version\" /proc/version"
-            + " && mount --bind \"$0/boot_id\" /proc/sys/kernel/random/boot_id && exec \"$@\"";
-    return List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, files.toString());
+  private List<String> withBoot(String bootId) throws IOException {
+    Path file = Files.writeString(sandbox.workDir().resolve(bootId), bootId);
+    String script = "mount --bind \"$0\" /proc/sys/kernel/random/boot_id && exec \"$@\"";
+    return List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, file.toString());
   }
 
   @Test

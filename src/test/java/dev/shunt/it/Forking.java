@@ -16,7 +16,7 @@ import org.junit.jupiter.api.AutoClose;
 /** A test with a sandbox, and the simplest conversation to run in it. */
 abstract class Forking {
   /** Options that put a ping-pong on the ring however busy the machine is. */
-  static final String EAGER = "pair=always,backoff=false,spin=60s";
+  static final String EAGER = "pair=always,backoff=false,spin=60s,contact=60s";
 
   static final String REPORTING = EAGER + ",log=info";
 

@@ -109,7 +109,7 @@ class HostStateIT extends Forking {
         sandbox
             .java(Shortage.class, "pairing")
             .flags("-Xmx48m", "-XX:-UseSerialGC", "-XX:+Use" + collector + "GC")
-            .adapter("backoff=false,spin=60s,log=info")
+            .adapter("backoff=false,spin=60s,contact=60s,log=info")
             .run();
 
     assertThat(jvm.connections()).filteredOn(it -> it.sentRing() > 0).as("%s", jvm).hasSize(2);

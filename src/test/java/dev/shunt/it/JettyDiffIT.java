@@ -63,7 +63,7 @@ class JettyDiffIT {
   }
 
   private void record(String trace, Path agent, int threads, int misspeltItem) throws Exception {
-    String options = "pair=always,backoff=false,spin=2ms,trace=" + trace;
+    String options = "pair=always,backoff=false,spin=2ms,contact=60s,trace=" + trace;
     Jvm server = jetty("serve", misspeltItem).agent(agent, options + ",name=server").start();
     jetty("fetch", server.awaitLine("port "), threads).agent(agent, options + ",name=client").run();
     server.send("stop");

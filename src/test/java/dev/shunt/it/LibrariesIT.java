@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class LibrariesIT extends Forking {
   @Test
   void h2ReturnsTheRightRowsOverTheRing() throws Exception {
-    String options = "log=info,backoff=false,spin=60s";
+    String options = "log=info,backoff=false,spin=60s,contact=60s";
     Jvm server = sandbox.java(H2Server.class).libraries("h2-").adapter(options).start();
     String port = server.awaitLine("port ");
     Jvm client = sandbox.java(H2Client.class, port).libraries("h2-").adapter(options).run();

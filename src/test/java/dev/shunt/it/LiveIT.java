@@ -20,7 +20,7 @@ class LiveIT extends Forking {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void recordingStopsAndStartsAgain(boolean onTheRing) throws Exception {
-    String options = onTheRing ? "pair=always,backoff=false,spin=1ms" : "enabled=false";
+    String options = onTheRing ? "pair=always,backoff=false,spin=1ms,contact=1s" : "enabled=false";
     Jvm server = sandbox.java(Blunder.class, 0, "answer-on").adapter(options).start();
     Jvm client =
         sandbox.java(Blunder.class, server.awaitLine("port "), "ask-on").adapter(options).start();

@@ -13,8 +13,11 @@ import dev.shunt.it.netty.EpollCorners;
 import dev.shunt.it.netty.NettyEcho;
 import dev.shunt.it.netty.OtherUses;
 import dev.shunt.it.netty.TwoCopies;
+import dev.shunt.it.program.Takeover;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.uring.IoUring;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -57,16 +60,25 @@ class NettyIT extends Explaining {
   @ParameterizedTest
   @ValueSource(strings = {"4.1", "4.2"})
   void cornersAreAsWithoutAnAgent(String copy) throws Exception {
-    Object[] onRing = {"tasks", "smallArray", "file", "splice", "wildcard"};
+    Object[] onRing = {"tasks", "smallArray", "file", "splice", "wildcard", "takeover"};
     Object[] onTcp = {"endWithoutReading", "errors", "closedUnderTheLoop"};
-    String options = "pair=always,backoff=false,spin=2ms,log=info";
+    String options = "pair=always,backoff=false,spin=2ms,contact=60s,log=info";
 
     Jvm ring = corners(copy, onRing).adapter(options).run();
     assertThat(ring.stdout()).isEqualTo(corners(copy, onRing).run().stdout());
     assertThat(ring.stderr()).noneMatch(line -> line.contains("Missed eventfd"));
-    assertThat(ring.connections()).hasSize(26).allMatch(report -> report.ringBytes() > 0);
+    assertThat(ring.connections()).hasSize(28).allMatch(report -> report.ringBytes() > 0);
     assertThat(corners(copy, onTcp).adapter(options).run().stdout())
         .isEqualTo(corners(copy, onTcp).run().stdout());
+  }
+
+  @Test
+  void theWildcardPairsOnAnIpv6SocketToo() throws Exception {
+    assumeTrue(
+        NetworkInterface.getByInetAddress(InetAddress.getAllByName("::1")[0]) != null, "no IPv6");
+    JvmCommand wildcard = sandbox.java(EpollCorners.class, "wildcardOnIpv6").netty("4.2");
+
+    assertOnRing(wildcard.flags(QUICK_JIT).adapter(REPORTING).run());
   }
 
   @Test
@@ -156,7 +168,10 @@ class NettyIT extends Explaining {
   void anAttachTracesRunningLoops(boolean underAdapter) throws Exception {
     JvmCommand command = sandbox.java(NettyEcho.class, "epoll", "epoll", 300, "twice").netty("4.1");
     Jvm target =
-        (underAdapter ? command.adapter("pair=always,backoff=false,spin=50ms") : command).start();
+        (underAdapter
+                ? command.adapter("pair=always,backoff=false,spin=50ms,contact=60s")
+                : command)
+            .start();
     target.awaitLine("echoed ");
     if (underAdapter) {
       assertThat(sandbox.shunt("stat", "--shm-dir", sandbox.shmDir()).run().stdout())
@@ -288,6 +303,7 @@ class NettyIT extends Explaining {
     return sandbox
         .java(EpollCorners.class, names)
         .netty(copy)
+        .flags(Takeover.OPENS)
         .flags(QUICK_JIT, "-Djava.net.preferIPv4Stack=true");
   }
 }

@@ -132,7 +132,11 @@ class OptionsIT extends Forking {
 
   @Test
   void byDefaultABusyConnectionPairs() throws Exception {
-    assertOnRing(sandbox.java(Talk.class, 500, 1).adapter("log=info,backoff=false,spin=60s").run());
+    assertOnRing(
+        sandbox
+            .java(Talk.class, 500, 1)
+            .adapter("log=info,backoff=false,spin=60s,contact=60s")
+            .run());
   }
 
   @Test

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** Agents that lay out shared memory differently. */
 class OtherReleaseIT extends Forking {
-  private static final String SEGMENT = "dev/shunt/core/shm/pairing/Segment";
+  private static final String SEGMENT = "dev/shunt/core/shm/memory/Segment";
 
   @Test
   void theyTalkOverTcpUntilBothEndsHaveOneRelease() throws Exception {

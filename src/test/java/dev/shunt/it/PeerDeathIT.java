@@ -100,6 +100,8 @@ class PeerDeathIT extends Forking {
   }
 
   private Jvm start(String port, Role role) throws IOException {
-    return sandbox.java(Mortal.class, port, role).adapter(REPORTING).start();
+    String options =
+        role == Role.WRITE_SLOWLY ? REPORTING.replace("contact=60s", "contact=2s") : REPORTING;
+    return sandbox.java(Mortal.class, port, role).adapter(options).start();
   }
 }

@@ -32,7 +32,7 @@ class RunIT {
                 "--set",
                 "trace=" + trace,
                 "--set",
-                "pair=always,backoff=false,spin=50ms",
+                "pair=always,backoff=false,spin=50ms,contact=60s",
                 "--set",
                 "shm-dir=" + sandbox.shmDir(),
                 "--",

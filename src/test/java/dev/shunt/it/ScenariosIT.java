@@ -38,9 +38,9 @@ class ScenariosIT {
    * Outlasts a scenario's deadline: the ring is sure to be used, and a spin that nothing ends
    * hangs.
    */
-  private static final String ENDLESS_SPIN = PAIR + ",spin=60s";
+  private static final String ENDLESS_SPIN = PAIR + ",spin=60s,contact=60s";
 
-  private static final String SHORT_SPIN = PAIR + ",spin=20us";
+  private static final String SHORT_SPIN = PAIR + ",spin=20us,contact=60s";
 
   private static final String POLL =
       "-Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.PollSelectorProvider";
@@ -107,6 +107,13 @@ class ScenariosIT {
   @TestFactory
   Stream<DynamicTest> withFlappingGates() throws Exception {
     return compare(CHOSEN, jvm -> jvm.adapter(SHORT_SPIN + ",ring=64"), ScenariosIT::pairedAsleep);
+  }
+
+  /** The path changes after every few writes, and unread bytes are recalled. */
+  @TestFactory
+  Stream<DynamicTest> inCloseContactWithTheKernel() throws Exception {
+    return compare(
+        CHOSEN, jvm -> jvm.adapter(ENDLESS_SPIN + ",contact=300us"), ScenariosIT::paired);
   }
 
   @TestFactory

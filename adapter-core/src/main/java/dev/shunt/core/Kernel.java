@@ -8,11 +8,23 @@ public interface Kernel extends SocketCalls {
   /** Whether a read would return at once: with bytes, the end of the stream or an error. */
   boolean isReadable(TcpSocket socket) throws IOException;
 
+  /** Whether a write would return at once. */
+  boolean isWritable(TcpSocket socket) throws IOException;
+
   /** Whether {@code getpeername} succeeds, which it stops doing after a reset. */
   boolean isConnected(TcpSocket socket);
 
   /** Gives a socket that has just connected its endpoints, as the kernel names them. */
   void learnEndpoints(TcpSocket socket) throws IOException;
+
+  /** The time to live, or for IPv6 the hop limit, of the packets that the socket sends. */
+  int timeToLive(TcpSocket socket) throws IOException;
+
+  /** With -1, the host's default applies. */
+  void setTimeToLive(TcpSocket socket, int hops) throws IOException;
+
+  /** That of the packet which completed an accepted socket's handshake. */
+  int timeToLiveOfHandshake(TcpSocket socket) throws IOException;
 
   /** What a read of this socket throws after a reset. */
   IOException connectionReset(TcpSocket socket) throws IOException;

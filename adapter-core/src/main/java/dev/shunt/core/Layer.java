@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -112,6 +113,11 @@ public abstract class Layer implements SocketCalls {
   @Override
   public void shutdown(TcpSocket socket, int direction) throws IOException {
     next.shutdown(socket, direction);
+  }
+
+  @Override
+  public void exposing(List<TcpSocket> sockets) {
+    next.exposing(sockets);
   }
 
   @Override

@@ -89,6 +89,14 @@ public final class Layers {
     return connected;
   }
 
+  /** The application is about to get these sockets' descriptors. */
+  public void expose(List<TcpSocket> exposed) {
+    for (TcpSocket socket : exposed) {
+      socket.markExposed();
+    }
+    top.exposing(exposed);
+  }
+
   /** Begins to handle a socket that an accept has returned. */
   public void openAccepted(TcpSocket socket, InetSocketAddress peer) {
     socket.setPeer(peer);

@@ -32,9 +32,9 @@ public abstract class Memory {
 
   public abstract boolean compareAndSetLong(long address, long expected, long value);
 
-  /** Fails if {@code from} lies in a mapped file that has been truncated, as the kernel would. */
-  public void copyChecked(long from, long to, long length) throws IOException {
-    copy(from, to, length);
+  /** An access has faulted. Throws the JVM's error for it now, so that it cannot come later. */
+  public void raiseFault() {
+    throw new InternalError("a mapped file has been truncated");
   }
 
   public abstract void copy(long from, long to, long length);

@@ -9,9 +9,6 @@ import java.nio.file.Path;
 
 /** What {@code /proc} says of this process. */
 public final class Proc {
-  /** Every release of gVisor claims this build. */
-  private static final String GVISOR_BUILD = "#1 SMP Sun Jan 10 15:06:54 PST 2016";
-
   private Proc() {}
 
   /** Reads without a channel, so an interrupt has no effect. */
@@ -44,18 +41,6 @@ public final class Proc {
       return read("/proc/sys/kernel/random/boot_id").strip();
     } catch (IOException unknown) {
       return "";
-    }
-  }
-
-  /**
-   * Whether this is gVisor, a sandbox that stands in for the kernel. It makes up a new {@link
-   * #bootId} for each container.
-   */
-  public static boolean isGvisor() {
-    try {
-      return read("/proc/version").contains(GVISOR_BUILD);
-    } catch (IOException unknown) {
-      return false;
     }
   }
 

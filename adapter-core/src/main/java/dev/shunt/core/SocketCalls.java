@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +91,13 @@ public interface SocketCalls {
 
   void shutdown(TcpSocket socket, int direction) throws IOException;
 
-  /** Resets the connection and leaves the descriptor open. Only the fault layer calls this. */
+  /**
+   * The application is about to get these sockets' descriptors, and may then read and write them
+   * past every hook. Any thread may call.
+   */
+  void exposing(List<TcpSocket> sockets);
+
+  /** Resets the connection and leaves the descriptor open. */
   void abort(TcpSocket socket) throws IOException;
 
   /** The JDK is about to close the socket under a thread that is still in a call. */

@@ -7,6 +7,7 @@ package dev.shunt.core;
  */
 public final class Tally {
   private final Memory memory;
+  private final Probe probe;
 
   private volatile long bytes;
   private volatile long fileBytes;
@@ -23,6 +24,7 @@ public final class Tally {
 
   Tally(Memory memory) {
     this.memory = memory;
+    this.probe = new Probe(memory);
   }
 
   /** Stays true until the pass's last call has been counted. */
@@ -40,7 +42,7 @@ public final class Tally {
     if (result > 0) {
       bytes += result;
       calls++;
-      show();
+      show(probe);
     }
     return result;
   }
@@ -69,27 +71,33 @@ public final class Tally {
    * Shows the counts at these addresses from now on, or with zeros nowhere. Any thread may call: a
    * count that it misses appears with the next one.
    */
-  public void showAt(long tcpAddress, long ringAddress) {
+  public synchronized void showAt(long tcpAddress, long ringAddress) {
     this.tcpAddress = tcpAddress;
     this.ringAddress = ringAddress;
     show();
-    if (ringAddress != 0) {
-      memory.putLong(ringAddress, ringBytes);
-    }
   }
 
-  public void showRingBytes(long total) {
+  /** It is shown with the next TCP call's count, or by {@link #show()}. */
+  public void setRingBytes(long total) {
     ringBytes = total;
-    long address = ringAddress;
-    if (address != 0) {
-      memory.putLong(address, total);
-    }
   }
 
-  private void show() {
-    long address = tcpAddress;
-    if (address != 0) {
-      memory.putLong(address, bytes + fileBytes);
+  /** Any thread may call. */
+  public synchronized void show() {
+    show(new Probe(memory));
+  }
+
+  private void show(Probe threadsOwn) {
+    long tcp = tcpAddress;
+    long ring = ringAddress;
+    if (tcp != 0 && ring != 0) {
+      try {
+        memory.putLong(ring, ringBytes);
+        memory.putLong(tcp, bytes + fileBytes);
+        threadsOwn.require(tcp);
+      } catch (InternalError truncated) {
+        tcpAddress = 0;
+      }
     }
   }
 }

@@ -55,6 +55,8 @@ public final class TcpSocket {
   private volatile boolean established;
   private volatile boolean callsMissed;
   private volatile boolean spliced;
+  private volatile boolean exposed;
+  private volatile boolean endInDoubt;
   private volatile InetSocketAddress local = UNKNOWN;
   private volatile InetSocketAddress peer = UNKNOWN;
   private volatile @Nullable IOException deferredError;
@@ -158,6 +160,24 @@ public final class TcpSocket {
     spliced = true;
   }
 
+  /** Whether the application has got hold of its descriptor. */
+  public boolean isExposed() {
+    return exposed;
+  }
+
+  public void markExposed() {
+    exposed = true;
+  }
+
+  /** Whether an end of stream may really be a reset, which only the layers can tell. */
+  public boolean isEndInDoubt() {
+    return endInDoubt;
+  }
+
+  public void markEndInDoubt() {
+    endInDoubt = true;
+  }
+
   public boolean isEstablished() {
     return established;
   }
@@ -190,6 +210,7 @@ public final class TcpSocket {
    */
   public void deferError(IOException error) {
     deferredError = error;
+    endInDoubt = true;
   }
 
   /** Called before a write. */

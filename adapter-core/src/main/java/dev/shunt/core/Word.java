@@ -37,7 +37,12 @@ public final class Word {
 
   /** How far the word's value lies beyond {@code position}; negative if it lies before. */
   public static long beyond(long word, long position) throws IOException {
-    return (value(word) - position) << CHECK_BITS >> CHECK_BITS;
+    return distance(value(word), position);
+  }
+
+  /** The same for a word that is known to be intact. */
+  public static long distance(long word, long position) {
+    return (word - position) << CHECK_BITS >> CHECK_BITS;
   }
 
   public static IOException damaged() {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class Adapter extends Agent {
   private @Nullable SharedMemoryLayer layer;
 
+  @SuppressWarnings("FieldCanBeLocal") // It must stay reachable.
+  private @Nullable Checkpoints checkpoints;
+
   public Adapter() {
     super("adapter");
   }
@@ -22,8 +25,17 @@ public final class Adapter extends Agent {
 
   @Override
   protected SocketCalls transport(Host host) {
-    layer = new SharedMemoryLayer(host);
-    return layer;
+    SharedMemoryLayer made = new SharedMemoryLayer(host);
+    layer = made;
+    try {
+      Class<?> resource =
+          Class.forName("jdk.crac.Resource", false, ClassLoader.getPlatformClassLoader());
+      checkpoints = new Checkpoints(made);
+      checkpoints.register(resource, host.log());
+    } catch (ClassNotFoundException withoutCrac) {
+      // This JVM is never saved.
+    }
+    return made;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.shunt.agent;
 
 import dev.shunt.agent.jdk.Bridge;
+import dev.shunt.agent.jdk.JdkRewriter;
 import dev.shunt.agent.jdk.Linkage;
 import dev.shunt.agent.log.AgentLog;
 import dev.shunt.agent.netty.NettyRewriter;
@@ -122,7 +123,7 @@ public abstract class Agent {
       throws IOException {
     Log log = new AgentLog(options.log, options.name, options.logFile);
     started = true;
-    JvmHost hooked = hook(options, log, instrumentation);
+    JvmHost hooked = hook(options, log, instrumentation, attached);
     if (hooked == null) {
       return;
     }
@@ -162,7 +163,8 @@ public abstract class Agent {
     }
   }
 
-  private @Nullable JvmHost hook(Options options, Log log, Instrumentation instrumentation) {
+  private @Nullable JvmHost hook(
+      Options options, Log log, Instrumentation instrumentation, boolean attached) {
     String unsupported = Platform.findUnsupported(System.getProperties());
     if (unsupported != null) {
       return stayOff(unsupported, options, log);
@@ -183,7 +185,8 @@ public abstract class Agent {
       if (missing != null) {
         return stayOff("cannot hook this JDK: it has no " + missing, options, log);
       }
-      JvmHost hooked = new JvmHost(options, log, instrumentation);
+      boolean mayPair = !attached && !existsToTrace() && options.pair != Options.Pair.NEVER;
+      JvmHost hooked = new JvmHost(options, log, new JdkRewriter(instrumentation, mayPair));
       hooked.hook();
       if (checksNow) {
         hooked.checkHooks();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Faults that a test has armed, and the trace of that while. The JUnit extension calls the public
- * methods by name from another class loader, and may be of another release, so they must stay.
+ * methods by name from another class loader.
  */
 public final class Injection {
   private final JvmHost host;

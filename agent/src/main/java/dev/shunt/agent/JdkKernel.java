@@ -9,9 +9,11 @@ import dev.shunt.core.SocketTable;
 import dev.shunt.core.TcpSocket;
 import java.io.FileDescriptor;
 import java.io.IOException;
+import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,14 @@ import sun.nio.ch.ShuntJdk;
 /** Makes each call as the JDK, or Netty, would have made it. */
 final class JdkKernel implements Kernel, Buffers.VectorCall {
   private static final long NANOS_PER_MILLI = 1_000_000;
+
+  // Linux's numbers. An accepted socket keeps its handshake's hop count as its multicast one.
+  private static final int IP = 0;
+  private static final int IP_TTL = 2;
+  private static final int IP_MULTICAST_TTL = 33;
+  private static final int IPV6 = 41;
+  private static final int IPV6_UNICAST_HOPS = 16;
+  private static final int IPV6_MULTICAST_HOPS = 18;
 
   private final ShuntJdk jdk = new ShuntJdk();
   private final SocketTable sockets;
@@ -174,6 +184,9 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   }
 
   @Override
+  public void exposing(List<TcpSocket> exposed) {}
+
+  @Override
   public void abort(TcpSocket socket) throws IOException {
     ShuntJdk.disconnect(socket.descriptor);
   }
@@ -210,6 +223,42 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   }
 
   @Override
+  public boolean isWritable(TcpSocket socket) throws IOException {
+    return jdk.poll(socket.descriptor, POLL_OUT, 0) == POLL_OUT;
+  }
+
+  @Override
+  public int timeToLive(TcpSocket socket) throws IOException {
+    return isOnIpv6(socket)
+        ? ShuntJdk.intOption(socket.descriptor, IPV6, IPV6_UNICAST_HOPS)
+        : ShuntJdk.intOption(socket.descriptor, IP, IP_TTL);
+  }
+
+  @Override
+  public void setTimeToLive(TcpSocket socket, int hops) throws IOException {
+    if (isOnIpv6(socket)) {
+      ShuntJdk.setIntOption(socket.descriptor, IPV6, IPV6_UNICAST_HOPS, hops);
+    } else {
+      ShuntJdk.setIntOption(socket.descriptor, IP, IP_TTL, hops);
+    }
+    if (socket.peer().getAddress().isAnyLocalAddress()) {
+      try {
+        // On an IPv6 socket, Netty dials ::1 for the wildcard of IPv4.
+        ShuntJdk.setIntOption(socket.descriptor, IPV6, IPV6_UNICAST_HOPS, hops);
+      } catch (IOException onIpv4) {
+        // The first option has done it.
+      }
+    }
+  }
+
+  @Override
+  public int timeToLiveOfHandshake(TcpSocket socket) throws IOException {
+    return isOnIpv6(socket)
+        ? ShuntJdk.intOption(socket.descriptor, IPV6, IPV6_MULTICAST_HOPS)
+        : ShuntJdk.intOption(socket.descriptor, IP, IP_MULTICAST_TTL);
+  }
+
+  @Override
   public boolean isConnected(TcpSocket socket) {
     try {
       ShuntJdk.remoteAddress(socket.descriptor);
@@ -234,6 +283,11 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   @Override
   public IOException connectionReset(TcpSocket socket) throws IOException {
     return systemOf(socket).connectionReset();
+  }
+
+  /** The peer decides, since an IPv6 socket also speaks IPv4. */
+  private static boolean isOnIpv6(TcpSocket socket) {
+    return socket.peer().getAddress() instanceof Inet6Address;
   }
 
   private ShuntJdk systemOf(TcpSocket socket) {

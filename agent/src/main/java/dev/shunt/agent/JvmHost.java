@@ -10,7 +10,6 @@ import dev.shunt.core.Memory;
 import dev.shunt.core.SocketTable;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
-import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import jdk.internal.access.SharedSecrets;
 import jdk.internal.misc.InnocuousThread;
@@ -43,11 +42,11 @@ final class JvmHost implements Host, Runnable {
   private volatile @Nullable JvmFaults faults;
   private volatile @Nullable Boolean hooksMatch;
 
-  JvmHost(Options options, Log log, Instrumentation instrumentation) {
+  JvmHost(Options options, Log log, JdkRewriter rewriter) {
     this.options = options;
     this.log = log;
     this.layers = new Layers(kernel, sockets, options);
-    this.rewriter = new JdkRewriter(instrumentation);
+    this.rewriter = rewriter;
   }
 
   /** Rewrites the JDK, whose calls still go straight to the kernel. */

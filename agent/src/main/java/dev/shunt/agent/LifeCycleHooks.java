@@ -10,6 +10,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
+import java.util.ArrayList;
+import java.util.List;
 import sun.nio.ch.ShuntHooks;
 
 /**
@@ -21,6 +23,8 @@ abstract class LifeCycleHooks extends ShuntHooks {
   final Descriptors descriptors;
 
   final Layers layers;
+
+  private volatile boolean allExposed;
 
   LifeCycleHooks(Host host, Descriptors descriptors, Layers layers) {
     this.host = host;
@@ -38,7 +42,29 @@ abstract class LifeCycleHooks extends ShuntHooks {
 
   @Override
   public void created(FileDescriptor fd) {
-    layers.open(socketOn(fd));
+    TcpSocket socket = socketOn(fd);
+    layers.open(socket);
+    exposeIfAllAre(socket);
+  }
+
+  @Override
+  public void exposing(FileDescriptor fd) {
+    TcpSocket socket = descriptors.find(fd);
+    if (socket != null && !socket.isExposed()) {
+      layers.expose(List.of(socket));
+    }
+  }
+
+  @Override
+  public void exposingAll() {
+    allExposed = true;
+    List<TcpSocket> ofTheJdk = new ArrayList<>();
+    for (TcpSocket socket : host.sockets().snapshot()) {
+      if (socket.kernelState == null && !socket.isExposed()) {
+        ofTheJdk.add(socket);
+      }
+    }
+    layers.expose(ofTheJdk);
   }
 
   @Override
@@ -112,7 +138,9 @@ abstract class LifeCycleHooks extends ShuntHooks {
     }
     int result = layers.top().accept(listener, accepted, peer);
     if (result > 0 && host.options().handles(listener.local().getPort(), peer[0].getPort())) {
-      layers.openAccepted(socketOn(accepted), peer[0]);
+      TcpSocket socket = socketOn(accepted);
+      layers.openAccepted(socket, peer[0]);
+      exposeIfAllAre(socket);
     }
     return result;
   }
@@ -175,6 +203,13 @@ abstract class LifeCycleHooks extends ShuntHooks {
       super.close(fd);
     } else {
       layers.top().close(socket);
+    }
+  }
+
+  /** Comes after the socket is in the table, so that it is exposed here or with all the others. */
+  private void exposeIfAllAre(TcpSocket socket) {
+    if (allExposed) {
+      exposing(socket.descriptor);
     }
   }
 

@@ -161,8 +161,7 @@ abstract class StreamHooks extends LifeCycleHooks {
     layers.top().await((TcpSocket) socket, events, nanos, null);
   }
 
-  /** After a write has swallowed an error, the end of the stream may really be a reset. */
   private static boolean isFinal(long count, TcpSocket socket) {
-    return count != SocketCalls.END_OF_STREAM || socket.deferredError() == null;
+    return count != SocketCalls.END_OF_STREAM || !socket.isEndInDoubt();
   }
 }

@@ -6,6 +6,7 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import jdk.internal.misc.Unsafe;
+import org.jspecify.annotations.Nullable;
 import sun.nio.ch.ShuntJdk;
 
 /** Memory through the JDK's internal {@code Unsafe}, which needs no flag and prints no warning. */
@@ -13,10 +14,14 @@ final class UnsafeMemory extends Memory {
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final long BUFFER_ADDRESS = UNSAFE.objectFieldOffset(Buffer.class, "address");
 
-  private static final byte CANARY = (byte) 0xa5;
-
   /** Where a byte array's elements begin. Unsafe's own constant changed its type in JDK 25. */
   private static final long FIRST_BYTE = UNSAFE.getLong(ByteBuffer.allocate(0), BUFFER_ADDRESS);
+
+  // They keep the JIT from making that array in line, or not at all.
+  private volatile int none;
+
+  @SuppressWarnings("UnusedVariable")
+  private volatile @Nullable Object sink;
 
   @Override
   public Region map(FileChannel file, long position, long size) throws IOException {
@@ -50,23 +55,15 @@ final class UnsafeMemory extends Memory {
     return UNSAFE.compareAndSetLong(null, address, expected, value);
   }
 
-  /**
-   * The JVM abandons a copy that faults, and says so only later. The last byte tells at once: it
-   * keeps whatever was put there before.
-   */
+  /** The JVM throws on the way back from its own code, where arrays of arrays are made. */
   @Override
-  public void copyChecked(long from, long to, long length) throws IOException {
-    long last = length - 1;
-    if (!overwrites(CANARY, from, to, length)
-        && !overwrites((byte) ~CANARY, from + last, to + last, 1)) {
-      throw new IOException("Bad address");
+  public void raiseFault() {
+    try {
+      sink = new byte[none][none][none];
+    } catch (OutOfMemoryError afterTheSameDetour) {
+      // No other error was pending, then.
     }
-  }
-
-  private static boolean overwrites(byte canary, long from, long to, long length) {
-    UNSAFE.putByte(to + length - 1, canary);
-    UNSAFE.copyMemory(from, to, length);
-    return UNSAFE.getByte(to + length - 1) != canary;
+    super.raiseFault();
   }
 
   @Override

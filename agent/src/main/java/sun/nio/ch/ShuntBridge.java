@@ -2,6 +2,7 @@ package sun.nio.ch;
 
 import java.io.FileDescriptor;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
@@ -12,6 +13,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.DontInline;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the rewritten JDK calls. Each method takes the receiver and the arguments of the one that it
@@ -170,7 +172,7 @@ public final class ShuntBridge {
 
   static boolean takeConfigureBlocking(SocketChannelImpl channel, boolean blocking)
       throws IOException {
-    hooks.channelConfigured(channel.getFD(), blocking);
+    hooks.channelConfigured(ShuntDescriptors.of(channel), blocking);
     return ShuntChannels.configureBlocking(channel, blocking);
   }
 
@@ -225,6 +227,43 @@ public final class ShuntBridge {
 
   static void kill(SocketChannelImpl channel) {
     ShuntChannels.awaitCalls(channel);
+  }
+
+  static FileDescriptor getFD(SelChImpl channel) {
+    return ShuntDescriptors.of(channel);
+  }
+
+  static int getFDVal(SelChImpl channel) {
+    return ShuntDescriptors.numberOf(channel);
+  }
+
+  static int getFDVal(SelectionKeyImpl key) {
+    return ShuntDescriptors.numberOf((SelChImpl) key.channel());
+  }
+
+  public static void handingOut(Object owner) {
+    FileDescriptor fd = ShuntDescriptors.heldBy(owner);
+    if (fd != null) {
+      hooks.exposing(fd);
+    }
+  }
+
+  public static void reading(Field field, Object owner) {
+    if (ShuntDescriptors.mayHoldOne(field)) {
+      handingOut(owner);
+    }
+  }
+
+  public static void seeking(Object seeker, @Nullable Field field) {
+    if (field != null) {
+      seeking(seeker, field.getDeclaringClass(), field.getName());
+    }
+  }
+
+  public static void seeking(Object seeker, Class<?> owner, String name) {
+    if (ShuntDescriptors.isSoughtByApplication(owner, name)) {
+      hooks.exposingAll();
+    }
   }
 
   /** What the agent does beneath a socket call is none of the application's blocking. */

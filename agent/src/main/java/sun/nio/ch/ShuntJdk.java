@@ -29,6 +29,8 @@ public class ShuntJdk {
 
   private static @Nullable Method transferTo0;
   private static @Nullable Method checkConnect;
+  private static @Nullable Method getIntOption0;
+  private static @Nullable Method setIntOption0;
 
   public ShuntJdk() {}
 
@@ -41,6 +43,12 @@ public class ShuntJdk {
   public void channelConfigured(FileDescriptor fd, boolean blocking) {}
 
   public void closing(FileDescriptor fd) {}
+
+  /** The application is about to get this descriptor. */
+  public void exposing(FileDescriptor fd) {}
+
+  /** It is about to get a way to every socket's. */
+  public void exposingAll() {}
 
   public void keyChanged(SelectionKey key) {}
 
@@ -200,8 +208,40 @@ public class ShuntJdk {
     return Net.remoteAddress(fd);
   }
 
+  /** For an option that the JDK has no name for. */
+  public static int intOption(FileDescriptor fd, int level, int option) throws IOException {
+    if (getIntOption0 == null) {
+      getIntOption0 =
+          privateNative(
+              Net.class,
+              "getIntOption0",
+              FileDescriptor.class,
+              boolean.class,
+              int.class,
+              int.class);
+    }
+    return (Integer) invoke(getIntOption0, null, fd, false, level, option);
+  }
+
+  public static void setIntOption(FileDescriptor fd, int level, int option, int value)
+      throws IOException {
+    if (setIntOption0 == null) {
+      setIntOption0 =
+          privateNative(
+              Net.class,
+              "setIntOption0",
+              FileDescriptor.class,
+              boolean.class,
+              int.class,
+              int.class,
+              int.class,
+              boolean.class);
+    }
+    invoke(setIntOption0, null, fd, false, level, option, value, false);
+  }
+
   public static FileDescriptor descriptorOf(SelectionKey key) {
-    return ((SelChImpl) key.channel()).getFD();
+    return ShuntDescriptors.of((SelChImpl) key.channel());
   }
 
   /** Adds the key to the selected set or runs the action. Returns 1 if it counts as updated. */

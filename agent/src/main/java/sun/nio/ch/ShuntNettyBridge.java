@@ -22,6 +22,14 @@ public final class ShuntNettyBridge {
     HOOKS.nativeWanted();
   }
 
+  public static void askingForItself() {
+    HOOKS.askingForItself();
+  }
+
+  public static void handingOut(Object channel) {
+    HOOKS.handingOut(channel);
+  }
+
   public static int newSocketStreamFd(boolean ipv6) throws IOException {
     return HOOKS.newSocketStreamFd(ipv6);
   }

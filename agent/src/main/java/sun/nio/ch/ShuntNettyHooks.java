@@ -35,6 +35,12 @@ public abstract class ShuntNettyHooks {
 
   public abstract void nativeWanted();
 
+  /** This thread's next call of a channel's {@code fd()} is Netty's own. */
+  public abstract void askingForItself();
+
+  /** A channel's {@code fd()} has been called. */
+  public abstract void handingOut(Object channel);
+
   public abstract int newSocketStreamFd(boolean ipv6) throws IOException;
 
   public abstract int bind(int fd, boolean ipv6, byte[] address, int scope, int port)

@@ -19,10 +19,6 @@ public final class Unsafe {
 
   public native void freeMemory(long address);
 
-  public native byte getByte(long address);
-
-  public native void putByte(long address, byte value);
-
   public native int getInt(Object base, long offset);
 
   public native void putInt(Object base, long offset, int value);

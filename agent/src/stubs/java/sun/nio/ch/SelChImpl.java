@@ -4,4 +4,6 @@ import java.io.FileDescriptor;
 
 interface SelChImpl {
   FileDescriptor getFD();
+
+  int getFDVal();
 }

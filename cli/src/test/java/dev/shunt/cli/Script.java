@@ -146,7 +146,11 @@ final class Script {
     Side poll(long nanos) {
       record.reset(RecordType.READ, Phase.REPEAT, id).add(1).add(1).add(0).add(received.offset);
       record.result = SocketCalls.WOULD_BLOCK;
-      actor.writer.count(actor.emit(record), 1000, false, nanos);
+      try {
+        actor.writer.count(actor.emit(record), 1000, false, nanos);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
       pause(nanos);
       return this;
     }

@@ -70,8 +70,7 @@ final class Injection {
           return method.invoke(target, arguments);
         }
       }
-      throw new IllegalStateException(
-          "this JVM was started with an older Shunt: update its -javaagent, or leave that out");
+      throw new NoSuchMethodError(target.getClass().getName() + "." + name);
     } catch (InvocationTargetException thrown) {
       throw thrown.getCause() instanceof RuntimeException unchecked
           ? unchecked

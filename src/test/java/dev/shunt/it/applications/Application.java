@@ -12,7 +12,7 @@ record Application(String module) {
   static final String DEFAULTS = "log=info";
 
   /** Adapter options that keep bytes on the ring however loaded the machine is. */
-  static final String FORCED_RING = "log=info,pair=always,backoff=false";
+  static final String FORCED_RING = "log=info,pair=always,backoff=false,contact=60s";
 
   /** Prepares a JVM that has only this application and its libraries on its class path. */
   JvmCommand java(Sandbox sandbox, String main, Object... arguments) {

@@ -88,7 +88,7 @@ class NoFalseAlarmIT {
     String options = "faults=" + FAULTS + ",seed=" + seed + ",payload=0,trace=" + trace;
     command.flags("-XX:TieredStopAtLevel=1");
     return usesRing(seed)
-        ? command.adapter(options + ",pair=always,backoff=false,spin=50ms")
+        ? command.adapter(options + ",pair=always,backoff=false,spin=50ms,contact=60s")
         : command.dummy(options);
   }
 

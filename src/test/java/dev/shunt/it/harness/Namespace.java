@@ -47,10 +47,21 @@ public final class Namespace implements AutoCloseable {
         List.of("nsenter", "--target=" + pid(), "--user", "--net", "--preserve-credentials"));
   }
 
-  public void run(String script) throws IOException, InterruptedException {
+  /** Adds rules, or skips the test if it cannot. */
+  public void nft(String rules) throws IOException, InterruptedException {
+    try {
+      run("PATH=$PATH:/usr/sbin nft '" + rules + "'");
+    } catch (AssertionError refused) {
+      abort("cannot add a rule, which takes nftables: " + refused.getMessage());
+    }
+  }
+
+  /** Returns what it has printed. */
+  public String run(String script) throws IOException, InterruptedException {
     Process process = shell(enter(), script);
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as("%s: %s", script, output).isZero();
+    return output;
   }
 
   private static Process shell(List<String> wrapper, String script) throws IOException {

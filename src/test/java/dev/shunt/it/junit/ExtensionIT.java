@@ -28,7 +28,7 @@ class ExtensionIT {
   void faultsAreArmedAimedAndLifted(boolean onTheRing) throws Exception {
     JvmCommand command = suite("ArmingSample");
     if (onTheRing) {
-      command.adapter("pair=always,backoff=false,spin=20ms,log=info");
+      command.adapter("pair=always,backoff=false,spin=20ms,contact=60s,log=info");
     }
     Jvm jvm = command.run();
 

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(300)
 abstract class Jobs {
   /** Options that put bytes on the ring however busy the machine is, and report them. */
-  static final String ON_RING = "pair=always,backoff=false,spin=60s,log=info";
+  static final String ON_RING = "pair=always,backoff=false,spin=60s,contact=60s,log=info";
 
   @AutoClose final Sandbox sandbox = new Sandbox();
 

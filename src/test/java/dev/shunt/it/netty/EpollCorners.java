@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.shunt.it.netty.NettyEcho.Asker;
 import dev.shunt.it.netty.NettyEcho.Echo;
+import dev.shunt.it.program.Unseen;
 import dev.shunt.it.scenario.Payload;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -20,8 +21,11 @@ import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.unix.FileDescriptor;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.ByteArrayOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -98,6 +102,19 @@ public final class EpollCorners {
     channel.writeAndFlush(new DefaultFileRegion(file.toFile(), 100, LARGE - 200)).sync();
     channel.writeAndFlush(direct(bytes, LARGE - 100, 100));
     return Payload.check(echo.all.get(), LARGE);
+  }
+
+  /** Every other byte is written to the channel's descriptor. */
+  String takeover() throws Exception {
+    EpollSocketChannel channel = (EpollSocketChannel) warmConnection(near, far.listen(new Echo()));
+    byte[] bytes = Payload.bytes(400);
+    Collector echo = new Collector(bytes.length);
+    channel.pipeline().addLast(echo);
+    for (int i = 0; i < bytes.length; i += 2) {
+      channel.writeAndFlush(direct(bytes, i, 1)).sync();
+      new FileOutputStream(Unseen.numbered(channel.fd().intValue())).write(bytes[i + 1]);
+    }
+    return Payload.check(echo.all.get(), bytes.length);
   }
 
   /** Two connections that have been on the ring become a proxy. */
@@ -227,8 +244,11 @@ public final class EpollCorners {
       EpollSocketChannel channel = (EpollSocketChannel) warmConnection(near, server);
       channel.pipeline().addLast(new Echo());
       channel.writeAndFlush(Unpooled.wrappedBuffer(new byte[64])).sync();
-      FileDescriptor descriptor = channel.fd();
-      descriptor.close();
+      // Asking fd() would take the connection off the ring first.
+      Field socket =
+          Class.forName("io.netty.channel.epoll.AbstractEpollChannel").getDeclaredField("socket");
+      socket.setAccessible(true);
+      ((FileDescriptor) socket.get(channel)).close();
       channel.close().await();
     }
     return "survived";
@@ -242,6 +262,13 @@ public final class EpollCorners {
         + channel.config().setOption(ChannelOption.TCP_NODELAY, false)
         + " "
         + channel.config().getOption(ChannelOption.TCP_NODELAY);
+  }
+
+  /** On an IPv6 socket, Netty takes the same wildcard to mean {@code ::1}. */
+  String wildcardOnIpv6() throws Exception {
+    int port =
+        ((InetSocketAddress) far.listen(InetAddress.getAllByName("::1")[0], new Echo())).getPort();
+    return "active " + warmConnection(near, new InetSocketAddress("0.0.0.0", port)).isActive();
   }
 
   private static boolean comesToRest(long thread) throws InterruptedException {

@@ -40,11 +40,15 @@ record Transport(
   }
 
   SocketAddress listen(ChannelHandler handler) throws InterruptedException {
+    return listen(InetAddress.getLoopbackAddress(), handler);
+  }
+
+  SocketAddress listen(InetAddress address, ChannelHandler handler) throws InterruptedException {
     return new ServerBootstrap()
         .group(loop)
         .channel(listener)
         .childHandler(handler)
-        .bind(InetAddress.getLoopbackAddress(), 0)
+        .bind(address, 0)
         .sync()
         .channel()
         .localAddress();

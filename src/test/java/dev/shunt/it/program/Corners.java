@@ -1,5 +1,8 @@
 package dev.shunt.it.program;
 
+import static java.io.OutputStream.nullOutputStream;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousSocketChannel;
@@ -20,6 +23,9 @@ import java.util.concurrent.FutureTask;
 public final class Corners {
   private static final int PAGES = 8192;
 
+  /** Enough for a connection with no answers to reach the ring. */
+  private static final int ONE_WAY_WRITES = 24;
+
   private Corners() {}
 
   public static void main(String[] args) throws Exception {
@@ -27,6 +33,9 @@ public final class Corners {
       case "deregister" -> deregisterDuringAWrite();
       case "reset" -> resetDuringAWrite();
       case "truncated" -> writeFromATruncatedFile();
+      case "unwritable" -> readIntoATruncatedFile();
+      case "urgent" -> sendTwoUrgentBytes();
+      case "timed" -> startATimedReadDuringAWrite();
       case "managed" -> installASecurityManager();
       case "interrupt" -> interruptASpinningVirtualThread();
       case "exit" -> exitDuringAClose();
@@ -74,12 +83,56 @@ public final class Corners {
 
   private static void writeFromATruncatedFile() throws Exception {
     Pair pair = Pair.onRing();
+    ByteBuffer mapped = truncatedFile();
+    System.out.println(start(() -> pair.writer.write(mapped)).get().replaceAll(".*: ", ""));
+    System.out.println("the peer read " + pair.reader.read(ByteBuffer.allocate(PAGES)));
+  }
+
+  private static void readIntoATruncatedFile() throws Exception {
+    Pair pair = Pair.onRing();
+    pair.writer.write(ByteBuffer.allocate(16));
+    pair.awaitUnreadBytes();
+    ByteBuffer mapped = truncatedFile();
+    System.out.println(start(() -> pair.reader.read(mapped)).get().replaceAll(".*: ", ""));
+    System.out.println("then " + pair.reader.read(ByteBuffer.allocate(PAGES)));
+  }
+
+  private static ByteBuffer truncatedFile() throws IOException {
     Path path = Files.write(Path.of("mapped"), new byte[PAGES]);
     FileChannel file = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE);
-    ByteBuffer mapped = file.map(FileChannel.MapMode.READ_ONLY, 0, PAGES);
+    ByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, PAGES);
     file.truncate(0);
-    start(() -> pair.writer.write(mapped)).get();
-    System.out.println("the peer read " + pair.reader.read(ByteBuffer.allocate(PAGES)));
+    return mapped;
+  }
+
+  /** The first joins the stream, as unread bytes lie before it when the second comes. */
+  private static void sendTwoUrgentBytes() throws Exception {
+    Pair pair = Pair.onRing();
+    pair.writer.socket().setTcpNoDelay(true);
+    pair.writer.socket().getOutputStream().write("abc".getBytes(US_ASCII));
+    pair.writer.socket().sendUrgentData('1');
+    pair.writer.socket().sendUrgentData('2');
+    pair.writer.socket().getOutputStream().write("xyz".getBytes(US_ASCII));
+    pair.writer.shutdownOutput();
+    pair.reader.configureBlocking(true);
+    System.out.println(new String(pair.reader.socket().getInputStream().readAllBytes(), US_ASCII));
+  }
+
+  /** That makes the descriptor non-blocking. */
+  private static void startATimedReadDuringAWrite() throws Exception {
+    Pair pair = Pair.onRing();
+    FutureTask<String> write =
+        start(() -> pair.writer.write(ByteBuffer.allocateDirect(32 << 20)) + close(pair.writer));
+    pair.awaitUnreadBytes();
+    pair.writer.socket().setSoTimeout(60_000);
+    Thread reader = new Thread(() -> outcome(() -> pair.writer.socket().getInputStream().read()));
+    reader.start();
+    while (!Arrays.toString(reader.getStackTrace()).contains("park")) {
+      Thread.sleep(1);
+    }
+    pair.reader.configureBlocking(true);
+    System.out.println(pair.reader.socket().getInputStream().transferTo(nullOutputStream()));
+    System.out.println(write.get());
   }
 
   @SuppressWarnings("removal")
@@ -122,6 +175,12 @@ public final class Corners {
 
   private static void interruptASpinningVirtualThread() throws Exception {
     Pair pair = Pair.onRing();
+    // A reader spins only once an answer has come over TCP while it was listening.
+    pair.writer.configureBlocking(false);
+    pair.writer.read(ByteBuffer.allocate(1));
+    pair.writer.configureBlocking(true);
+    pair.reader.write(ByteBuffer.allocate(1));
+    pair.writer.read(ByteBuffer.allocate(1));
     pair.writer.write(ByteBuffer.allocate(1));
     FutureTask<Integer> read = new FutureTask<>(() -> pair.writer.read(ByteBuffer.allocate(1)));
     Thread thread =
@@ -184,7 +243,7 @@ public final class Corners {
       try (ServerSocketChannel listener = ServerSocketChannel.open().bind(Wire.loopback(0))) {
         Pair pair = new Pair(SocketChannel.open(listener.getLocalAddress()), listener.accept());
         pair.reader.configureBlocking(false);
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < ONE_WAY_WRITES; i++) {
           pair.writer.write(ByteBuffer.allocate(1));
           while (pair.reader.read(ByteBuffer.allocate(1)) == 0) {
             Thread.onSpinWait();

@@ -4,7 +4,7 @@ import java.io.FileDescriptor;
 import java.lang.reflect.Method;
 import java.nio.channels.SocketChannel;
 
-/** Prints TCP_NODELAY as the application and the kernel see it. Needs {@code sun.nio.ch} opened. */
+/** Prints TCP_NODELAY as the application and the kernel see it. Needs {@link Takeover#OPENS}. */
 public final class KernelNoDelay {
   private static final int IPPROTO_TCP = 6;
   private static final int TCP_NODELAY = 1;
@@ -19,7 +19,7 @@ public final class KernelNoDelay {
   }
 
   private static void print(SocketChannel channel) throws Exception {
-    Object descriptor = Class.forName("sun.nio.ch.SelChImpl").getMethod("getFD").invoke(channel);
+    Object descriptor = Unseen.descriptorOf(channel.socket());
     Method getOption =
         Class.forName("sun.nio.ch.Net")
             .getDeclaredMethod(

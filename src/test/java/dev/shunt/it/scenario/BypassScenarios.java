@@ -94,6 +94,9 @@ final class BypassScenarios {
 
   private static void sendUrgent(End end, Socket socket) throws IOException {
     end.sync();
+    end.send(socket, 40);
+    // What is still unread at an urgent byte moves to TCP, so only these are sure of the ring.
+    end.sync();
     end.send(socket, 60);
     socket.sendUrgentData(7);
     end.send(socket, 50);
@@ -102,6 +105,8 @@ final class BypassScenarios {
 
   private static void receiveUrgent(End end, Socket socket, boolean inline) throws IOException {
     socket.setOOBInline(inline);
+    end.sync();
+    end.receive(socket, 40);
     end.sync();
     end.receive(socket, 60);
     if (inline) {

@@ -21,7 +21,7 @@ class PoolSoakIT extends Soak {
   @EnumSource(names = {"BLOCKING", "SELECTOR"})
   void idleMemoryGoesBackAndServesWhoeverIsBusyNext(Style style) throws Exception {
     try (Tmpfs tmpfs = new Tmpfs(sandbox.shmDir(), Long.toString(TMPFS_BYTES))) {
-      String options = "pair=always,backoff=false,spin=1ms";
+      String options = "pair=always,backoff=false,spin=1ms,contact=1s";
       Peer server = start(command(style, options).under(tmpfs.enter()));
       Peer client = start(command(style, options).under(tmpfs.enter()));
       List<Integer> pool = client.dial(server, POOL, SMALL);

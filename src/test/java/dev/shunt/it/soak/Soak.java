@@ -25,7 +25,7 @@ import org.junit.jupiter.api.TestInfo;
 /** A test that is seeded by {@code -Dsoak.seed=N}, and has its full size with {@code soak.full}. */
 abstract class Soak {
   /** The spin outlasts a busy machine's time slices, yet lets idle connections sleep. */
-  static final String EAGER = "pair=always,backoff=false,spin=20ms";
+  static final String EAGER = "pair=always,backoff=false,spin=20ms,contact=1s";
 
   /** Enough for a paired connection to use its ring in both directions. */
   static final int ROUNDS = 50;

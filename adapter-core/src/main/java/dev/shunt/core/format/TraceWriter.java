@@ -1,6 +1,7 @@
 package dev.shunt.core.format;
 
 import dev.shunt.core.Memory;
+import dev.shunt.core.Probe;
 import dev.shunt.core.Word;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -28,6 +29,7 @@ public final class TraceWriter {
   private static final int MAX_GROWTH = 256 << 20;
 
   private final Memory memory;
+  private final Probe probe;
   private final RandomAccessFile file;
   private final long limit;
   private final RecordEncoder encoder = new RecordEncoder();
@@ -48,6 +50,7 @@ public final class TraceWriter {
   /** Creates the file, readable by its owner only. */
   public TraceWriter(Path path, long limit, Memory memory) throws IOException {
     this.memory = memory;
+    this.probe = new Probe(memory);
     this.limit = limit;
     this.file = PrivateFile.create(path);
     try {
@@ -63,6 +66,14 @@ public final class TraceWriter {
 
   /** Returns the address of a REPEAT's counters, for {@link #count}; else 0. */
   public long append(TraceRecord record) throws IOException {
+    try {
+      return appendUnguarded(record);
+    } catch (InternalError fault) {
+      throw truncated();
+    }
+  }
+
+  private long appendUnguarded(TraceRecord record) throws IOException {
     encoder.encode(record);
     int length = encoder.end - encoder.start;
     boolean counted = record.phase == TraceRecord.Phase.REPEAT;
@@ -81,6 +92,7 @@ public final class TraceWriter {
         grow(end & ~7L, next);
       }
       memory.copyFromArray(encoder.bytes, encoder.start, addressShift + end, length);
+      probe.require(addressShift + next - 1);
     }
     long counters = counted ? addressShift + next - Layout.COUNTERS_SIZE : 0;
     if (counted) {
@@ -91,24 +103,46 @@ public final class TraceWriter {
     return counters;
   }
 
-  public void count(long counters, long repeats, boolean inside, long nanosSinceRecord) {
-    memory.putLongRelease(counters + Long.BYTES, Word.of(nanosSinceRecord / 1000));
-    memory.putLongRelease(counters, Word.of(repeats << 1 | (inside ? 1 : 0)));
+  public void count(long counters, long repeats, boolean inside, long nanosSinceRecord)
+      throws IOException {
+    try {
+      memory.putLongRelease(counters + Long.BYTES, Word.of(nanosSinceRecord / 1000));
+      memory.putLongRelease(counters, Word.of(repeats << 1 | (inside ? 1 : 0)));
+      probe.require(counters + Long.BYTES);
+    } catch (InternalError fault) {
+      throw truncated();
+    }
   }
 
   public void close(Layout.Status status) throws IOException {
     try (file) {
+      requireWhole();
       publish(status);
+      file.setLength(end);
+    } catch (InternalError fault) {
+      throw truncated();
+    } finally {
       for (Memory.Region region : regions) {
         region.free();
       }
-      file.setLength(end);
     }
+  }
+
+  /** Writing to a file that somebody has emptied would fill it with zeros. */
+  private void requireWhole() throws IOException {
+    if (file.length() < reservedEnd) {
+      throw truncated();
+    }
+  }
+
+  private static IOException truncated() {
+    return new IOException("its file has been truncated");
   }
 
   private void publish(Layout.Status status) throws IOException {
     if (header != 0) {
       memory.putLongRelease(header + Layout.END_AT, endWord(status));
+      probe.require(header + Layout.END_AT);
     } else {
       ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
       file.seek(Layout.END_AT);
@@ -136,6 +170,7 @@ public final class TraceWriter {
     long growth =
         Math.max(Math.min(Math.max(end, MIN_GROWTH), USUAL_GROWTH), Math.min(end / 64, MAX_GROWTH));
     long wanted = Math.min(limit, needed + growth);
+    requireWhole();
     file.seek(reservedEnd);
     for (long left = wanted - reservedEnd; left > 0; left -= zeros.length) {
       file.write(zeros, 0, (int) Math.min(left, zeros.length));

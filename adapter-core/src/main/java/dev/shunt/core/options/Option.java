@@ -32,6 +32,7 @@ public enum Option {
   PAIR("busy|always|never", "busy", "When the adapter looks for the peer's agent"),
   SPIN("DURATION", "100us", "The longest wait on a ring before sleeping"),
   BACKOFF("BOOL", "true", "false spins on every wait, even when that does not pay"),
+  CONTACT("DURATION", "5ms", "How long the ring may carry a direction's writes after TCP's last"),
   RING("SIZE", "256k", "Each direction's ring; unless it is set, a bulk connection gets 4m"),
   MEMORY("SIZE", "256m", "The most that all of this process's rings may take"),
   SHM_DIR("PATH", "/dev/shm", "Where adapters meet; it should be a tmpfs");

@@ -56,6 +56,7 @@ public final class Options {
   public final Pair pair;
   public final long spinNanos;
   public final boolean backoff;
+  public final long contactNanos;
   public final int ringBytes;
 
   /**
@@ -114,6 +115,7 @@ public final class Options {
     pair = settings.get(Option.PAIR).choice(Pair.values());
     spinNanos = settings.get(Option.SPIN).nanos();
     backoff = settings.get(Option.BACKOFF).bool();
+    contactNanos = settings.get(Option.CONTACT).nanos();
     ringBytes = ringBytes(settings.get(Option.RING));
     bulkRingBytes = settings.find(Option.RING) == null ? BULK_RING : ringBytes;
     memoryBytes = settings.get(Option.MEMORY).bytes();

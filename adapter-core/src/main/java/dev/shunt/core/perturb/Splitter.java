@@ -7,6 +7,7 @@ import dev.shunt.core.Journal;
 import dev.shunt.core.Nagle;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.WholeWrite;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -96,6 +97,7 @@ final class Splitter {
     if (length > from.contiguousAt(offset)) {
       nagle.suspend();
     }
+    boolean blocking = socket.isBlocking();
     long done = 0;
     try {
       while (done < length) {
@@ -104,7 +106,10 @@ final class Splitter {
         }
         long asked = Math.min(length - done, from.contiguousAt(offset + done));
         long ringBytes = from.ringBytes();
-        long count = below.write(socket, from, offset + done, asked);
+        long count =
+            blocking
+                ? WholeWrite.send(below, socket, from, offset + done, asked)
+                : below.write(socket, from, offset + done, asked);
         notePiece(asked, count, from.ringBytes() - ringBytes);
         if (count < asked) {
           return total(done, count);

@@ -23,7 +23,7 @@ public final class Connection extends Duplex {
     super(host, commons.policy, socket);
     this.meter = new BusyMeter(commons.busyBar, host.options().pair == Options.Pair.ALWAYS);
     this.status = new ConnectionStatus(commons.board, socket, door, outbound);
-    this.pairing = new Pairing(host, commons.place, socket, this, meter, status);
+    this.pairing = new Pairing(host, commons.place, commons.store, socket, this, meter, status);
     this.socket = socket;
     grantFirstPasses();
   }

@@ -11,8 +11,11 @@ import dev.shunt.core.TcpSocket;
 import dev.shunt.core.shm.ring.GateSelector;
 import dev.shunt.core.shm.status.Totals;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,19 @@ import org.jspecify.annotations.Nullable;
  * otherwise. It sits directly on the kernel, and must have seen each socket from its first byte.
  */
 public final class SharedMemoryLayer extends Layer {
+  /** Many of the peer's keeper's ticks. */
+  private static final long RECALL_NANOS = 2_000_000_000;
+
+  private static final long RECALL_POLL_NANOS = 1_000_000;
+
+  private static final String STRANDED =
+      "the application took the socket's descriptor while shared memory held bytes that the peer"
+          + " could not send again; exclude its port with skip-ports";
+
   private final Host host;
+
+  /** Of the connections that have closed. Its own monitor guards it. */
+  private final Totals closed = new Totals();
 
   /** Made at first use, as many JVMs never open a socket. */
   private volatile @Nullable Commons commons;
@@ -36,7 +51,6 @@ public final class SharedMemoryLayer extends Layer {
   /** Of all connections so far. */
   public Totals totals() {
     Totals totals = new Totals();
-    Totals closed = commons().closed;
     synchronized (closed) {
       totals.add(closed);
       for (TcpSocket socket : host.sockets().snapshot()) {
@@ -50,6 +64,15 @@ public final class SharedMemoryLayer extends Layer {
     commons().board.showNativeTransport();
   }
 
+  /** The JVM is about to be saved. What it is restored on is found out anew. */
+  public synchronized void startAfresh() {
+    Commons made = commons;
+    if (made != null) {
+      made.leave();
+      commons = null;
+    }
+  }
+
   @Override
   public void opened(TcpSocket socket) {
     socket.pathState = new Connection(host, commons(), socket);
@@ -60,6 +83,13 @@ public final class SharedMemoryLayer extends Layer {
   public void listen(TcpSocket socket, int backlog) throws IOException {
     commons().board.open();
     next.listen(socket, backlog);
+  }
+
+  @Override
+  public int connect(TcpSocket socket, ProtocolFamily family, InetSocketAddress peer)
+      throws IOException {
+    Connection.of(socket).pairing.dialling();
+    return next.connect(socket, family, peer);
   }
 
   @Override
@@ -97,7 +127,9 @@ public final class SharedMemoryLayer extends Layer {
 
   @Override
   public int sendUrgent(TcpSocket socket, byte value) throws IOException {
-    // The receiver's timing decides whether this byte joins the stream, so it cannot be counted.
+    // Whether this byte joins the stream depends on what the receiver's kernel holds before it.
+    // So that must be all that is unread, and from here on no count holds.
+    Connection.of(socket).outbound.resend();
     Connection.of(socket).outbound.retire();
     return next.sendUrgent(socket, value);
   }
@@ -137,8 +169,26 @@ public final class SharedMemoryLayer extends Layer {
     }
     if (direction != SHUT_READ) {
       Connection.of(socket).outbound.retire();
+      Connection.of(socket).door.noteOutputEnded();
     }
     next.shutdown(socket, direction);
+  }
+
+  /** Returns once the kernel has, or is about to get, all that is unread. */
+  @Override
+  public void exposing(List<TcpSocket> sockets) {
+    for (TcpSocket socket : sockets) {
+      Connection.of(socket).pairing.expose();
+    }
+    long start = System.nanoTime();
+    for (TcpSocket socket : sockets) {
+      Connection connection = Connection.of(socket);
+      while (connection.door.holdsBytes() && System.nanoTime() - start < RECALL_NANOS) {
+        LockSupport.parkNanos(RECALL_POLL_NANOS);
+      }
+      connection.pairing.failIfStranded(STRANDED);
+    }
+    next.exposing(sockets);
   }
 
   @Override
@@ -160,7 +210,6 @@ public final class SharedMemoryLayer extends Layer {
       connection.retire();
       connection.release();
       report(connection);
-      Totals closed = commons().closed;
       synchronized (closed) {
         connection.addTo(closed);
         connection.status.markCounted();
@@ -198,7 +247,7 @@ public final class SharedMemoryLayer extends Layer {
       made = commons;
     }
     if (made != null) {
-      made.place.leave();
+      made.leave();
     }
     for (TcpSocket socket : host.sockets().snapshot()) {
       // The kernel is about to close it, and unread bytes must then reset the peer.
@@ -218,7 +267,7 @@ public final class SharedMemoryLayer extends Layer {
     if (made == null) {
       made = new Commons(host);
       if (exiting) {
-        made.place.leave();
+        made.leave();
       }
       commons = made;
     }

@@ -211,8 +211,12 @@ final class Recorder {
   }
 
   private void count(Subject.Streak streak, boolean inside, long now) {
-    if (file != null && streak.part == part()) {
-      file.count(streak.counters, streak.repeats, inside, now - streak.recordTime);
+    try {
+      if (file != null && streak.part == part()) {
+        file.count(streak.counters, streak.repeats, inside, now - streak.recordTime);
+      }
+    } catch (IOException failure) {
+      stop(Layout.Status.WRITE_FAILED, String.valueOf(failure.getMessage()));
     }
   }
 

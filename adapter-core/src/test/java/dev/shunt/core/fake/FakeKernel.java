@@ -15,9 +15,11 @@ import java.net.StandardSocketOptions;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntUnaryOperator;
 
 /** TCP in the heap, with small buffers. Calls that it leaves out fail. */
 public final class FakeKernel extends Layer implements Kernel {
@@ -25,6 +27,7 @@ public final class FakeKernel extends Layer implements Kernel {
     final ArrayDeque<Byte> received = new ArrayDeque<>();
     final Map<SocketOption<?>, Object> options = new HashMap<>();
     End peer;
+    int timeToLive = 64;
     boolean sawFin;
     boolean reset;
     boolean resetReported;
@@ -33,6 +36,9 @@ public final class FakeKernel extends Layer implements Kernel {
   private final FakeMemory memory;
   private final int bufferSize;
   private final Map<TcpSocket, End> ends = new HashMap<>();
+
+  /** Decides what reaches the server of each client's time to live. */
+  public IntUnaryOperator route = IntUnaryOperator.identity();
 
   private final Set<Selection> woken = new HashSet<>();
 
@@ -62,6 +68,42 @@ public final class FakeKernel extends Layer implements Kernel {
 
   @Override
   public void opened(TcpSocket socket) {}
+
+  @Override
+  public void exposing(List<TcpSocket> sockets) {}
+
+  @Override
+  public void abort(TcpSocket socket) {
+    reset(socket, available(socket));
+  }
+
+  @Override
+  public synchronized int sendUrgent(TcpSocket socket, byte value) {
+    ends.get(socket).peer.received.add(value);
+    return 1;
+  }
+
+  @Override
+  public synchronized int timeToLive(TcpSocket socket) {
+    return ends.get(socket).timeToLive;
+  }
+
+  @Override
+  public synchronized void setTimeToLive(TcpSocket socket, int hops) {
+    ends.get(socket).timeToLive = hops < 0 ? 64 : hops;
+  }
+
+  @Override
+  public synchronized int timeToLiveOfHandshake(TcpSocket socket) {
+    return route.applyAsInt(ends.get(socket).peer.timeToLive);
+  }
+
+  /** As Linux's, it has a third of its buffer free. */
+  @Override
+  public synchronized boolean isWritable(TcpSocket socket) {
+    End end = ends.get(socket);
+    return !end.reset && 3 * (bufferSize - end.peer.received.size()) >= bufferSize;
+  }
 
   @Override
   public void established(TcpSocket socket) {}
@@ -220,7 +262,9 @@ public final class FakeKernel extends Layer implements Kernel {
   }
 
   public synchronized Object getOption(TcpSocket socket, SocketOption<?> option) {
-    return ends.get(socket).options.getOrDefault(option, false);
+    return option == StandardSocketOptions.SO_SNDBUF
+        ? (Object) (bufferSize / 2)
+        : ends.get(socket).options.getOrDefault(option, false);
   }
 
   @Override

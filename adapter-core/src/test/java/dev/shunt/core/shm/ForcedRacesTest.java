@@ -61,12 +61,17 @@ class ForcedRacesTest {
 
   @Test
   void whenBothAgentsFindNoOfferTheLoserJoinsTheWinner() throws IOException {
-    FakeHost other = new FakeHost("pair=always,ring=64,shm-dir=" + shmDir, memory, wire.kernel);
+    FakeHost other =
+        new FakeHost("pair=always,ring=64,contact=60s,shm-dir=" + shmDir, memory, wire.kernel);
     TcpSocket loser = wire.host.socket(1000, 2000);
     TcpSocket winner = other.socket(2000, 1000);
+    winner.markAccepted();
     wire.kernel.join(loser, winner);
     wire.layer.opened(loser);
     new SharedMemoryLayer(other).opened(winner);
+    Connection.of(loser).pairing.dialling();
+    loser.setBlocking(false);
+    winner.setBlocking(false);
     // The loser has found no offer, and is mapping its draft.
     memory.inMap =
         () -> {
@@ -82,6 +87,7 @@ class ForcedRacesTest {
     assertThat(files("offer-")).isEmpty();
     assertThat(files("draft-")).isEmpty();
     assertThat(memory.mappings()).hasSize(2);
+    wire.prove(loser, winner);
     for (List<TcpSocket> ends : List.of(List.of(loser, winner), List.of(winner, loser))) {
       assertThat(wire.reason(ends.get(0))).isNull();
       wire.invite(ends.get(1));
@@ -125,7 +131,7 @@ class ForcedRacesTest {
 
   /** The faulty variant: unmapping at once, and not when the last call has left. */
   @Test
-  void unmappingDuringACopyTouchesFreedMemory() {
+  void unmappingDuringACopyTouchesFreedMemory() throws IOException {
     TcpSocket[] ends = wire.connectAndPair();
     wire.invite(ends[1]);
     memory.inCopy =

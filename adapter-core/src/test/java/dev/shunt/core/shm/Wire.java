@@ -7,7 +7,7 @@ import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeHost;
 import dev.shunt.core.fake.FakeKernel;
 import dev.shunt.core.fake.FakeMemory;
-import dev.shunt.core.shm.pairing.Keeper;
+import dev.shunt.core.shm.memory.Keeper;
 import dev.shunt.core.shm.pairing.TcpReason;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +31,9 @@ public final class Wire {
   public Wire(FakeMemory memory, int kernelBuffer, String allOptions) {
     this.memory = memory;
     kernel = new FakeKernel(memory, kernelBuffer);
-    host = new FakeHost(allOptions, memory, kernel);
+    // A pause of the test's own must not send a write over TCP.
+    String contact = allOptions.contains("contact=") ? "" : "contact=60s,";
+    host = new FakeHost(contact + allOptions, memory, kernel);
     layer = new SharedMemoryLayer(host);
   }
 
@@ -42,23 +44,44 @@ public final class Wire {
 
   /** The client's end comes first. */
   public TcpSocket[] connectFrom(int port) {
-    TcpSocket[] ends = {host.socket(port, 2000), host.socket(2000, port)};
+    return connect(port, port);
+  }
+
+  /** The server may see the client under another port than its own. */
+  public TcpSocket[] connect(int port, int portAsSeen) {
+    TcpSocket[] ends = {host.socket(port, 2000), host.socket(2000, portAsSeen)};
     ends[1].markAccepted();
     kernel.join(ends[0], ends[1]);
     for (TcpSocket end : ends) {
       end.setBlocking(false);
       layer.opened(end);
+    }
+    Connection.of(ends[0]).pairing.dialling();
+    for (TcpSocket end : ends) {
       Connection.of(end).begin();
     }
     return ends;
   }
 
-  public TcpSocket[] connectAndPair() {
-    TcpSocket[] ends = connect();
+  public TcpSocket[] connectAndPair() throws IOException {
+    return pair(connect());
+  }
+
+  public TcpSocket[] pair(TcpSocket[] ends) throws IOException {
     advance(ends[0], ends[1], ends[0], ends[1]);
     assertThat(reason(ends[0])).isNull();
     assertThat(reason(ends[1])).isNull();
+    prove(ends);
     return ends;
+  }
+
+  /** One round trip over TCP, after which both rings may be used. */
+  public void prove(TcpSocket... ends) throws IOException {
+    for (int writer = 0; writer < 2; writer++) {
+      assertThat(read(ends[1 - writer])).isEqualTo("-2");
+      assertThat(write(ends[writer], "?")).isZero();
+      assertThat(read(ends[1 - writer])).isEqualTo("?");
+    }
   }
 
   public void advance(TcpSocket... inTurn) {
@@ -76,7 +99,7 @@ public final class Wire {
   /** Ticks until the keeper has nothing left to do. */
   public void letTimePass() {
     for (int ticks = 0; tick(); ticks++) {
-      assertThat(ticks).as("the keeper's ticks").isLessThan(100);
+      assertThat(ticks).as("the keeper's ticks").isLessThan(1000);
     }
   }
 

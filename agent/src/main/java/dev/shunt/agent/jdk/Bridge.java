@@ -25,6 +25,9 @@ public final class Bridge {
           "sun/nio/ch/ShuntHooks",
           "sun/nio/ch/ShuntChannels",
           "sun/nio/ch/ShuntCallers",
+          "sun/nio/ch/ShuntDescriptors",
+          "sun/nio/ch/ShuntDescriptors$OfChannel",
+          "sun/nio/ch/ShuntDescriptors$OfSocket",
           ENTRY);
 
   private Bridge() {}

@@ -59,7 +59,7 @@ public final class Hook {
     return new Hook(Kind.DIVERT, "", method, descriptor, method, descriptor);
   }
 
-  static Hook notify(String method, String descriptor, String bridgeDescriptor) {
+  public static Hook notify(String method, String descriptor, String bridgeDescriptor) {
     return new Hook(Kind.NOTIFY, "", method, descriptor, method, bridgeDescriptor);
   }
 
@@ -81,7 +81,7 @@ public final class Hook {
     return kind == Kind.REDIRECT || kind == Kind.REDIRECT_VIRTUAL;
   }
 
-  Hook to(String otherBridgeMethod) {
+  public Hook to(String otherBridgeMethod) {
     return new Hook(kind, owner, method, descriptor, otherBridgeMethod, bridgeDescriptor);
   }
 

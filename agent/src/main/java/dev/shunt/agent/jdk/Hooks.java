@@ -47,11 +47,14 @@ final class Hooks {
 
   final List<Requirement> required = new ArrayList<>();
 
-  Hooks(int jdk) {
+  Hooks(int jdk, boolean mayPair) {
     sockets(jdk >= FIRST_JDK_WITH_VIRTUAL_THREADS);
     dispatchers();
     selectors();
     blockHound();
+    if (mayPair) {
+      waysToTheDescriptor();
+    }
   }
 
   private void sockets(boolean hasVirtualThreads) {
@@ -175,6 +178,64 @@ final class Hooks {
         "java/nio/channels/spi/AbstractSelectionKey",
         List.of(redirectVirtual(SELECTOR_IMPL, "cancel", "(" + KEY + ")V")),
         "cancel");
+  }
+
+  /** The JDK's own uses of an accessor are redirected, so whoever reaches it is the application. */
+  private void waysToTheDescriptor() {
+    String owner = "(" + OBJECT + ")V";
+    add(
+        "SocketChannelImpl",
+        List.of(
+            Hook.notify("getFD", "()" + FD, owner).to("handingOut"),
+            Hook.notify("getFDVal", "()I", owner).to("handingOut")),
+        "getFD getFDVal");
+    add(
+        "java/net/SocketImpl",
+        List.of(Hook.notify("getFileDescriptor", "()" + FD, owner).to("handingOut")),
+        "getFileDescriptor");
+    List<Hook> ownUses =
+        List.of(
+            redirectVirtual(CH + "SelChImpl", "getFD", "()" + FD),
+            redirectVirtual(CH + "SelChImpl", "getFDVal", "()I"),
+            redirectVirtual(CH + "SocketChannelImpl", "getFD", "()" + FD)
+                .taking("(L" + CH + "SelChImpl;)" + FD),
+            redirectVirtual(CH + "SelectionKeyImpl", "getFDVal", "()I"));
+    for (String user :
+        List.of("SelChImpl", "FileChannelImpl", "EPollSelectorImpl", "PollSelectorImpl")) {
+      add(user, ownUses, "");
+    }
+
+    String field = "Ljava/lang/reflect/Field;";
+    String reading = "(" + field + OBJECT + ")V";
+    add(
+        "java/lang/reflect/Field",
+        List.of(
+            Hook.notify("get", "(" + OBJECT + ")" + OBJECT, reading).to("reading"),
+            Hook.notify("getInt", "(" + OBJECT + ")I", reading).to("reading"),
+            Hook.notify("getLong", "(" + OBJECT + ")J", reading).to("reading")),
+        "get getInt");
+
+    // What these return reads any socket's descriptor, and passes no hook.
+    String name = "Ljava/lang/Class;Ljava/lang/String;";
+    String handle = ")Ljava/lang/invoke/MethodHandle;";
+    String variable = ")Ljava/lang/invoke/VarHandle;";
+    add(
+        "java/lang/invoke/MethodHandles$Lookup",
+        List.of(
+            seeking("findGetter", name, "Ljava/lang/Class;" + handle),
+            seeking("findVarHandle", name, "Ljava/lang/Class;" + variable),
+            seeking("unreflectGetter", field, handle),
+            seeking("unreflectVarHandle", field, variable)),
+        "findGetter findVarHandle unreflectGetter unreflectVarHandle");
+    add(
+        "jdk/internal/misc/Unsafe",
+        List.of(
+            seeking("objectFieldOffset", name, ")J"), seeking("objectFieldOffset", field, ")J")),
+        "objectFieldOffset");
+  }
+
+  private static Hook seeking(String method, String field, String rest) {
+    return Hook.notify(method, "(" + field + rest, "(" + OBJECT + field + ")V").to("seeking");
   }
 
   /** It lies on the boot class path, and reports each blocking call to one consumer. */

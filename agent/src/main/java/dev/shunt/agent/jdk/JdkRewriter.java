@@ -9,7 +9,6 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.misc.Unsafe;
@@ -21,15 +20,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdkRewriter implements ClassFileTransformer {
   private final Instrumentation instrumentation;
-  private final Hooks hooks = new Hooks(Runtime.version().feature());
-
-  /** Of each class that has been rewritten. */
-  private final Map<String, ClassRewriter> rewritten = new ConcurrentHashMap<>();
-
+  private final Hooks hooks;
+  private final Rewritten rewritten = new Rewritten();
   private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
   private boolean ranWithoutHooks;
 
-  public JdkRewriter(Instrumentation instrumentation) {
+  /** Only a JVM that may have rings needs to see who takes a descriptor. */
+  public JdkRewriter(Instrumentation instrumentation, boolean mayPair) {
+    this.hooks = new Hooks(Runtime.version().feature(), mayPair);
     this.instrumentation = instrumentation;
   }
 
@@ -88,20 +86,20 @@ public final class JdkRewriter implements ClassFileTransformer {
   /** Null if this JDK has no such class, or one that cannot be rewritten. */
   private @Nullable ClassRewriter load(String name) {
     Class<?> type = Class.forName(Object.class.getModule(), name.replace('/', '.'));
-    if (type != null && !rewritten.containsKey(name)) {
+    if (type != null && !rewritten.contains(name)) {
       // The JVM keeps the original if the heap is full as the class loads.
       try {
         instrumentation.retransformClasses(type);
       } catch (UnmodifiableClassException | LinkageError refused) {
-        rewritten.remove(name);
+        rewritten.forget(name);
         return null;
       }
       ranWithoutHooks |= !Unsafe.getUnsafe().shouldBeInitialized(type);
-      if (!rewritten.containsKey(name) && !unreadable.contains(name)) {
+      if (!rewritten.contains(name) && !unreadable.contains(name)) {
         throw new OutOfMemoryError("no room to rewrite a class");
       }
     }
-    return rewritten.get(name);
+    return rewritten.rewriterOf(name);
   }
 
   @Override
@@ -113,17 +111,14 @@ public final class JdkRewriter implements ClassFileTransformer {
       @Nullable ProtectionDomain domain,
       byte[] original) {
     List<Hook> wanted = loader == null && className != null ? hooks.byClass.get(className) : null;
-    if (wanted == null) {
+    if (className == null || wanted == null) {
       return null;
     }
     try {
       if (module != Object.class.getModule()) {
         Bridge.admit(module, instrumentation);
       }
-      ClassRewriter rewriter = new ClassRewriter(original, Bridge.ENTRY, wanted);
-      byte[] bytes = rewriter.rewrite();
-      rewritten.put(className, rewriter);
-      return bytes;
+      return rewritten.apply(className, redefined != null, original, Bridge.ENTRY, wanted);
     } catch (RuntimeException newFormat) {
       unreadable.add(className);
       return null;

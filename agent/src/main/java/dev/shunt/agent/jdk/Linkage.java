@@ -41,6 +41,8 @@ public final class Linkage {
       List.of(
           List.of("sun/nio/ch/SocketChannelImpl", "readLock", LOCK),
           List.of("sun/nio/ch/SocketChannelImpl", "writeLock", LOCK),
+          List.of("sun/nio/ch/SocketChannelImpl", "fd", "Ljava/io/FileDescriptor;"),
+          List.of("sun/nio/ch/SocketChannelImpl", "fdVal", "I"),
           List.of("java/nio/channels/spi/AbstractSelectableChannel", "nonBlocking", "Z"),
           List.of("java/io/FileDescriptor", "fd", "I"),
           List.of("java/nio/Buffer", "address", "J"));

@@ -23,6 +23,7 @@ final class Natives {
   /** One of the copy's classes that its own loader has defined. */
   final Class<?> anchor;
 
+  private final String unixChannelName;
   private final Map<String, Map<String, Method>> byClass = new HashMap<>();
   private final Map<String, Method> byName = new HashMap<>();
   private final Handle recv = new Handle("recvAddress", "readAddress");
@@ -62,6 +63,7 @@ final class Natives {
   Natives(ClassLoader loader, String root, Instrumentation instrumentation) {
     List<String> names = new ArrayList<>(NettyHooks.CLASSES);
     names.add("unix/ErrorsStaticallyReferencedJniMethods");
+    unixChannelName = (root + "unix/UnixChannel").replace('/', '.');
     Class<?> own = null;
     for (String name : names) {
       try {
@@ -99,6 +101,17 @@ final class Natives {
     try {
       return (Integer) call(name, arguments);
     } catch (IOException impossible) {
+      throw unchecked(impossible);
+    }
+  }
+
+  /** The number of an epoll channel's descriptor. */
+  int descriptorOf(Object channel) {
+    try {
+      Class<?> unixChannel = Class.forName(unixChannelName, false, anchor.getClassLoader());
+      Method getter = unixChannel.getMethod("fd");
+      return (Integer) getter.getReturnType().getMethod("intValue").invoke(getter.invoke(channel));
+    } catch (ReflectiveOperationException impossible) {
       throw unchecked(impossible);
     }
   }

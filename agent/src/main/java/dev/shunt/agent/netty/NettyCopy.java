@@ -1,8 +1,8 @@
 package dev.shunt.agent.netty;
 
 import dev.shunt.agent.jdk.Bridge;
-import dev.shunt.agent.jdk.ClassRewriter;
 import dev.shunt.agent.jdk.Hook;
+import dev.shunt.agent.jdk.Rewritten;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.HexFormat;
@@ -36,7 +36,7 @@ final class NettyCopy {
   final String root;
   private final WeakReference<ClassLoader> loader;
   private final NettyHooks hooks;
-  private final Set<String> rewritten = ConcurrentHashMap.newKeySet();
+  private final Rewritten rewritten = new Rewritten();
   private @Nullable String bridge;
   private volatile WeakReference<Natives> natives = new WeakReference<>(null);
   private volatile boolean knownToMatch;
@@ -51,16 +51,14 @@ final class NettyCopy {
 
   /** Null if the class stays as it is. */
   @SuppressWarnings("removal")
-  byte @Nullable [] rewrite(String name, byte[] original, boolean switchedToNio) {
+  byte @Nullable [] rewrite(String name, boolean inUse, byte[] original, boolean switchedToNio) {
     List<Hook> wanted = hooks.of(name, switchedToNio);
     // A security manager would keep the hooks from calling the originals.
     if (wanted.isEmpty() || System.getSecurityManager() != null) {
       return null;
     }
     try {
-      byte[] bytes = new ClassRewriter(original, bridge(), wanted).rewrite();
-      rewritten.add(name);
-      return bytes;
+      return rewritten.apply(name, inUse, original, bridge(), wanted);
     } catch (IOException | ReflectiveOperationException | RuntimeException unusable) {
       return null;
     }

@@ -102,6 +102,11 @@ final class NettyHooks {
               "splice0(IJIJJ)I");
       // The event loops of 4.1 and 4.2. Without this hook a wake-up only takes longer.
       case "epoll/EpollEventLoop", "epoll/EpollIoHandler" -> redirects(NATIVE, "eventFdWrite(IJ)V");
+      case "epoll/AbstractEpollChannel" ->
+          List.of(Hook.notify("fd", descriptorGetter(), "(Ljava/lang/Object;)V").to("handingOut"));
+      // The only caller of that method within Netty.
+      case "epoll/AbstractEpollChannel$AbstractEpollUnsafe" ->
+          List.of(Hook.announce("fd", descriptorGetter(), "askingForItself"));
       case "epoll/Epoll" -> needOfNative(switchedToNio, "ensureAvailability", "()V");
       case "unix/DomainSocketAddress" ->
           needOfNative(switchedToNio, "<init>", "(Ljava/lang/String;)V");
@@ -144,6 +149,10 @@ final class NettyHooks {
       harmless |= method.getName().contains(part);
     }
     return !harmless;
+  }
+
+  private String descriptorGetter() {
+    return "()L" + root + DESCRIPTOR + ";";
   }
 
   private static List<Hook> needOfNative(boolean switchedToNio, String method, String descriptor) {

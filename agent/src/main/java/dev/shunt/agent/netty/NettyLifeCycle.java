@@ -11,6 +11,8 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sun.nio.ch.ShuntJdk;
 import sun.nio.ch.ShuntNettyHooks;
@@ -23,6 +25,8 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
   final Host host;
   final Layers layers;
   final EpollLoops loops;
+
+  private final ThreadLocal<Boolean> asksForItself = new ThreadLocal<>();
 
   NettyLifeCycle(NettyCopy copy) {
     this.copy = copy;
@@ -51,6 +55,24 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
   @Override
   public void nativeWanted() {
     copy.rewriter.warnOfNio();
+  }
+
+  @Override
+  public void askingForItself() {
+    asksForItself.set(true);
+  }
+
+  @Override
+  public void handingOut(Object channel) {
+    if (Objects.equals(asksForItself.get(), true)) {
+      asksForItself.set(false);
+      return;
+    }
+    askingForItself();
+    NettySocket socket = find(copy.natives().descriptorOf(channel));
+    if (socket != null && !socket.tcp.isExposed()) {
+      layers.expose(List.of(socket.tcp));
+    }
   }
 
   @Override

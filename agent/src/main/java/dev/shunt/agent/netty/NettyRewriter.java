@@ -102,7 +102,8 @@ public final class NettyRewriter implements ClassFileTransformer {
       switchToNio(netty);
     }
     boolean onNio = switched.contains(netty) && Boolean.getBoolean(netty + NO_NATIVE);
-    return copyOf(loader, root).rewrite(className.substring(root.length()), original, onNio);
+    return copyOf(loader, root)
+        .rewrite(className.substring(root.length()), redefined != null, original, onNio);
   }
 
   /** The application is about to fail for want of what {@code nio=true} has taken away. */

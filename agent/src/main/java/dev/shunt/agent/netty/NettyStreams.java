@@ -30,8 +30,11 @@ abstract class NettyStreams extends NettyLifeCycle {
       if (socket.closed) {
         return -Errno.BAD_DESCRIPTOR;
       }
-      if (tcp.received.hasPass() && layers.honoursPasses() && tcp.deferredError() == null) {
-        return (int) tcp.received.count(socket.natives.read(fd, address, length, true));
+      if (tcp.received.hasPass() && layers.honoursPasses()) {
+        int result = (int) tcp.received.count(socket.natives.read(fd, address, length, true));
+        if (result != 0 || !tcp.isEndInDoubt()) {
+          return result;
+        }
       }
       try {
         long count = layers.top().read(tcp, tcp.input.wrap(address, length), 0, length);

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class JdkRewriterTest {
-  private final JdkRewriter rewriter = new JdkRewriter(null);
+  private final JdkRewriter rewriter = new JdkRewriter(null, true);
 
   @Test
   void everyHookMatchesThisJdk() throws IOException {
@@ -61,13 +61,29 @@ class JdkRewriterTest {
         .isNull();
   }
 
+  /** Another agent has changed the class first, and a ring may hold bytes. */
+  @Test
+  void aClassInUseKeepsItsHooksWhateverARetransformationBrings() throws Exception {
+    String name = "sun/nio/ch/SocketDispatcher";
+    Module base = Object.class.getModule();
+    Class<?> inUse = Class.forName(name.replace('/', '.'), false, null);
+    byte[] hooked = rewriter.transform(base, null, name, null, null, bytesOf(name));
+    byte[] unreadable = bytesOf(name);
+    unreadable[10] = 99;
+    byte[] renamed =
+        new String(bytesOf(name), ISO_8859_1).replace("readv", "readw").getBytes(ISO_8859_1);
+
+    assertThat(rewriter.transform(base, null, name, inUse, null, unreadable)).isEqualTo(hooked);
+    assertThat(rewriter.transform(base, null, name, inUse, null, renamed)).isEqualTo(hooked);
+  }
+
   private void rename(String type, String from, String to) throws IOException {
     String name = "sun/nio/ch/" + type;
     transform(name, new String(bytesOf(name), ISO_8859_1).replace(from, to).getBytes(ISO_8859_1));
   }
 
   private void transformAll() throws IOException {
-    for (String name : new Hooks(Runtime.version().feature()).byClass.keySet()) {
+    for (String name : new Hooks(Runtime.version().feature(), true).byClass.keySet()) {
       if (Class.forName(Object.class.getModule(), name.replace('/', '.')) != null) {
         transform(name, bytesOf(name));
       }

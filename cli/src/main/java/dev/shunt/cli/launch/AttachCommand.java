@@ -38,6 +38,7 @@ public final class AttachCommand implements Callable<Integer> {
           "pair",
           "spin",
           "backoff",
+          "contact",
           "ring",
           "memory",
           "shm-dir");
@@ -102,10 +103,6 @@ public final class AttachCommand implements Callable<Integer> {
 
   private void confirmFaults(Path file, List<FaultRule> rules) throws IOException {
     TracedProcess process = Trace.open(file, Progress.SILENT).processes().get(0);
-    if (process.property("faults").isEmpty()) {
-      throw new Trouble(
-          "JVM " + pid + " runs an older Shunt, which takes faults only as it starts");
-    }
     for (FaultRule rule : rules) {
       if (!rule.appliesInProcess(process.name())) {
         throw new Trouble(

@@ -64,9 +64,6 @@ public final class Attachment {
 
   void stop() throws IOException {
     load(Options.DETACH);
-    if (recording() != null) {
-      throw new Trouble("JVM " + pid + " runs an older Shunt, which records until the JVM exits");
-    }
   }
 
   /** The dummy serves for both: where an adapter runs, that one gains tracing. */

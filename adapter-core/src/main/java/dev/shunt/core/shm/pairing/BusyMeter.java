@@ -1,8 +1,8 @@
 package dev.shunt.core.shm.pairing;
 
 /**
- * Decides when a connection is busy enough to repay pairing, and when it is idle. Its reader and
- * writer race on the counts, which at worst miscounts.
+ * Decides when a connection is busy enough to repay pairing. Its reader and writer race on the
+ * counts, which at worst miscounts.
  */
 public final class BusyMeter {
   /** A connection is busy after so many calls within a window; pairing costs about as much. */
@@ -15,9 +15,6 @@ public final class BusyMeter {
 
   private static final long WINDOW_NANOS = 1_000_000_000;
 
-  /** With fewer in one of the keeper's ticks, a connection is idle. */
-  private static final int ACTIVE_CALLS = 4;
-
   private final BusyBar bar;
   private final boolean alwaysBusy;
 
@@ -28,8 +25,6 @@ public final class BusyMeter {
   private long callsBeforeWindow;
   private long bytesBeforeWindow;
   private long bytesUntilBusy;
-  private long callsAtTick;
-  private int idleTicks;
 
   public BusyMeter(BusyBar bar, boolean alwaysBusy) {
     this.bar = bar;
@@ -42,7 +37,6 @@ public final class BusyMeter {
     windowOpen = false;
     callsBeforeWindow = totalCalls;
     bytesBeforeWindow = totalBytes;
-    idleTicks = 0;
     busy = alwaysBusy;
   }
 
@@ -78,15 +72,6 @@ public final class BusyMeter {
         busy = true;
       }
     }
-  }
-
-  /**
-   * Takes the calls on both paths at each tick, and returns for how many in a row it has been idle.
-   */
-  int countIdleTicks(long allCalls) {
-    idleTicks = allCalls - callsAtTick < ACTIVE_CALLS ? idleTicks + 1 : 0;
-    callsAtTick = allCalls;
-    return idleTicks;
   }
 
   /** A connection has repaid pairing if it carried as much again afterwards. */

@@ -3,16 +3,18 @@ package dev.shunt.core.shm.pairing;
 import dev.shunt.core.Host;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
-import dev.shunt.core.shm.ring.Duplex;
-import dev.shunt.core.shm.ring.Ring;
+import dev.shunt.core.shm.memory.Budget;
+import dev.shunt.core.shm.memory.Holding;
+import dev.shunt.core.shm.memory.Segment;
+import dev.shunt.core.shm.memory.SpareSearch;
+import dev.shunt.core.shm.memory.Store;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One end's moves on the shared file, and the memory that it holds for them. Its pairing's monitor
- * guards it.
+ * One end's moves on the shared file. Its pairing's monitor guards it.
  *
  * <p>One end offers a file, the other joins and answers, and the first answers back. Before it
  * answers, each checks that its socket is still connected, since a reset connection has the same
@@ -21,69 +23,55 @@ import org.jspecify.annotations.Nullable;
 final class Handshake {
   /** What a move came to. */
   enum Result {
+    NOTHING,
     /** It has cleared a stale offer, or lost a race to a fresh one. */
     TRY_AGAIN,
+    /** It has turned down the offer of a connection that only looks like this one. */
+    MET_STRANGER,
     OFFERED,
     /** It has offered a spare. */
     PROPOSED,
     JOINED,
-    UNANSWERED,
-    /** Both ends have said yes, and the rings are attached. */
-    PAIRED,
+    /** Both ends have said yes. */
+    AGREED,
     /** Whoever answered has gone. It may have been a predecessor of the peer. */
     ANSWERER_GONE,
-    CANNOT_OFFER,
+    TURNED_DOWN,
     NO_ROOM,
     OTHER_VERSION,
-    DISCONNECTED
+    DISCONNECTED,
+    DAMAGED
   }
+
+  final Holding holding;
 
   private final Host host;
   private final MeetingPlace place;
+  private final Store store;
+  private final Budget budget;
   private final TcpSocket socket;
+  private final Identity identity;
 
-  private @Nullable Segment segment;
   private MeetingPlace.@Nullable Posting posting;
-  private long chargedBytes;
 
-  /** Where the segment may go when the connection has done with it. */
-  private Spares.@Nullable Shelf shelf;
-
-  /** Whether the segment is a spare, and so already has its rings. */
-  private boolean borrowed;
-
-  private boolean paired;
-
-  Handshake(Host host, MeetingPlace place, TcpSocket socket) {
+  Handshake(Host host, MeetingPlace place, Store store, TcpSocket socket, Identity identity) {
     this.host = host;
     this.place = place;
+    this.store = store;
+    this.budget = store.budget;
     this.socket = socket;
-  }
-
-  boolean holdsSegment() {
-    return segment != null;
-  }
-
-  /** Whether this end has offered, and nobody has answered. */
-  boolean isIgnored() {
-    return segment != null && segment.isOfferer() && segment.peerAnswer() == Segment.SILENCE;
-  }
-
-  boolean hasBorrowed() {
-    return borrowed;
+    this.identity = identity;
+    this.holding = new Holding(store);
   }
 
   /** Proposes a spare, or accepts the peer's in place of any offer of this end's own. */
-  Result borrow(Spares.Shelf from) {
-    Segment spare = place.spares.take(from, socket);
+  Result borrow(SpareSearch search) {
+    Segment spare = search.take();
     if (spare == null) {
-      return Result.TRY_AGAIN;
+      return Result.NOTHING;
     }
     abandon();
-    segment = spare;
-    chargedBytes = spare.chargedBytes;
-    shelf = from;
-    borrowed = true;
+    holding.borrow(spare, search);
     if (spare.isOfferer()) {
       return Result.PROPOSED;
     }
@@ -92,176 +80,87 @@ final class Handshake {
 
   /** Joins the peer's offer, or else makes one. */
   Result meet(boolean bulk) throws IOException {
-    makeRoom();
-    Path path = place.pathOf(socket);
-    try (RandomAccessFile file = place.openOffer(path)) {
-      return file == null ? offer(path, bulk) : join(path, file, true);
-    }
+    Result result = look(true);
+    return result == Result.NOTHING ? offer(bulk) : result;
   }
 
-  /**
-   * Claims any offer, and makes none. An end that may not accept does so only so that {@link
-   * #refuse} can say why.
-   */
+  /** Claims any offer. An end that may not accept does so only so that it can say why. */
   Result look(boolean mayAccept) throws IOException {
-    makeRoom();
-    Path path = place.pathOf(socket);
+    store.makeRoom();
+    Path path = place.pathOf(identity.name());
     try (RandomAccessFile file = place.openOffer(path)) {
-      return file == null ? Result.TRY_AGAIN : join(path, file, mayAccept);
+      return file == null ? Result.NOTHING : join(path, file, mayAccept);
     }
   }
 
-  Result takeAnswer(Duplex duplex) throws IOException {
-    Segment pending = segment;
+  Result takeAnswer() {
+    Segment pending = holding.segment();
     long answer = pending == null ? Segment.SILENCE : pending.peerAnswer();
     if (pending == null || answer == Segment.SILENCE) {
-      return Result.UNANSWERED;
-    }
-    if (answer == Segment.NO_ROOM) {
-      return Result.NO_ROOM;
+      return Result.NOTHING;
     }
     if (answer != Segment.YES) {
-      release();
-      return Result.ANSWERER_GONE;
+      return answer == Segment.NO_ROOM
+          ? Result.NO_ROOM
+          : answer == Segment.STRANGER ? Result.TURNED_DOWN : Result.ANSWERER_GONE;
     }
-    if (pending.isOfferer() && !borrowed) {
-      pending.learnRingBytes();
-      if (!charge(2L * pending.ringBytes)) {
+    if (pending.isOfferer() && !holding.isBorrowed()) {
+      if (!pending.learnRingBytes()) {
+        return Result.DAMAGED;
+      }
+      if (!holding.charge(2L * pending.ringBytes())) {
         return Result.NO_ROOM;
       }
     }
     if (pending.isOfferer() && !answerIfConnected(pending)) {
       return Result.DISCONNECTED;
     }
-    Ring out = pending.ring(true);
-    Ring in = pending.ring(false);
-    if (!borrowed) {
-      out.mapPages();
-      in.mapPages();
-      // A bulk connection's rings are too large to keep for one that may not need them.
-      if (pending.lease.isUnderstood() && pending.ringBytes <= host.options().ringBytes) {
-        shelf = place.spares.noteUse(socket);
-      }
+    if (!holding.isBorrowed()) {
+      pending.mapPages();
+      holding.offerForReuse(socket);
     }
-    paired = true;
-    duplex.attach(out, in, pending.peerPid() == place.pid() ? 0 : pending.peerPid());
     // The joiner has unlinked it.
     posting = null;
-    return Result.PAIRED;
+    return Result.AGREED;
   }
 
-  /** Says no to whoever waits for this end's answer. */
-  void refuse(TcpReason why) {
-    if (segment != null) {
-      segment.answer(why == TcpReason.NO_ROOM ? Segment.NO_ROOM : Segment.GONE);
+  /** Says no to whoever waits for this end's answer. No ring may be attached. */
+  void refuse(long answer) {
+    Segment pending = holding.segment();
+    if (pending != null) {
+      pending.refuse(answer);
+      if (posting != null) {
+        // Whoever else has claimed it may have died before unlinking it.
+        pending.claim();
+        place.withdraw(posting);
+      }
     }
-    release();
+    posting = null;
+    holding.release();
   }
 
   /** Leaves before the end. Returns whether the peer had said yes. */
   boolean abandon() {
-    Segment pending = segment;
-    if (pending == null) {
-      return false;
-    }
-    Spares.Shelf from = shelf;
-    if (from != null && pending.isOfferer() && pending.lease.withdraw()) {
-      shelve(from, pending, false);
+    Segment pending = holding.segment();
+    if (pending == null || holding.withdrawProposal()) {
       return false;
     }
     boolean wanted = pending.peerAnswer() == Segment.YES;
-    if (pending.isOfferer()) {
-      pending.answer(Segment.GONE);
-    } else {
-      // The offerer may yet take this end's yes, and must not then wait on a ring.
-      pending.ring(true).retire();
-      pending.ring(false).retire();
-    }
-    release();
+    refuse(Segment.GONE);
     return wanted;
   }
 
-  /**
-   * Tells the peer that the connection may pair again later. Returns false if the peer's agent
-   * would never do so.
-   */
-  boolean announceGivingBack() {
-    boolean understood = segment != null && (isIgnored() || segment.lease.isUnderstood());
-    if (segment != null && understood && !(borrowed && isIgnored())) {
-      segment.lease.giveBack();
-    }
-    return understood;
-  }
-
-  boolean isGivenBack() {
-    return segment != null && segment.lease.isGivenBack();
-  }
-
-  /** Keeps the segment of a connection that has closed as a spare, or else unmaps it. */
-  void finish(boolean fruitful) {
-    Segment used = segment;
-    Spares.Shelf home = shelf;
-    if (used == null || home == null || !paired || used.lease.isGivenBack()) {
-      release();
-    } else {
-      shelve(home, used, fruitful);
-    }
-  }
-
-  /** Unmaps the segment. No thread may be using its rings. */
-  void release() {
-    Segment released = segment;
-    if (released != null) {
-      if (posting != null) {
-        // Whoever else has claimed it may have died before unlinking it.
-        released.claim();
-        place.withdraw(posting);
-      }
-      released.unmap();
-    }
-    if (chargedBytes > 0) {
-      place.budget.refund(chargedBytes);
-    }
-    if (shelf != null) {
-      place.spares.forget(shelf);
-    }
-    clear();
-  }
-
-  private void shelve(Spares.Shelf home, Segment spare, boolean fruitful) {
-    spare.chargedBytes = chargedBytes;
-    place.spares.shelve(home, spare, paired, fruitful);
-    clear();
-    place.keeper.wake();
-  }
-
-  private void clear() {
-    chargedBytes = 0;
-    segment = null;
-    posting = null;
-    shelf = null;
-    borrowed = false;
-    paired = false;
-  }
-
-  /** A busy connection comes before a spare that another might use. */
-  private void makeRoom() {
-    if (!place.spares.isEmpty() && !place.budget.canSpare(Segment.size(host.options().ringBytes))) {
-      place.spares.freeAll();
-    }
-  }
-
-  private Result offer(Path path, boolean bulk) throws IOException {
+  private Result offer(boolean bulk) throws IOException {
     int wanted = bulk ? largestAffordableRing() : host.options().ringBytes;
-    if (!place.budget.hasRoomFor(Segment.size(wanted)) || !charge(Segment.HEADER_SIZE)) {
-      return Result.CANNOT_OFFER;
+    if (!budget.hasRoomFor(Segment.size(wanted)) || !holding.charge(Segment.HEADER_SIZE)) {
+      return Result.NO_ROOM;
     }
-    posting = place.publishOffer(path, Endpoints.isLowEnd(socket), wanted);
+    posting = place.publishOffer(identity.name(), identity.signedStamp(), wanted);
     if (posting == null) {
-      release();
+      holding.release();
       return Result.TRY_AGAIN;
     }
-    segment = posting.segment;
+    holding.hold(posting.segment);
     return Result.OFFERED;
   }
 
@@ -274,30 +173,35 @@ final class Handshake {
     if (!offer.sameVersion) {
       return Result.OTHER_VERSION;
     }
+    if (!place.mayShareKernelWith(offer)) {
+      return Result.TURNED_DOWN;
+    }
     Segment joined = Segment.open(host.memory(), file, offer);
-    segment = joined;
+    holding.hold(joined);
     if (!joined.claim()) {
-      release();
+      holding.release();
       return Result.TRY_AGAIN;
     }
     place.withdraw(path);
-    if (offer.fromLowEnd == Endpoints.isLowEnd(socket)) {
-      // It is this end's own predecessor, reset but still open.
-      refuse(TcpReason.CLOSED);
-      return Result.TRY_AGAIN;
+    if (!host.kernel().isConnected(socket)) {
+      return Result.DISCONNECTED;
     }
-    joined.ringBytes = Math.min(offer.ringBytes, largestAffordableRing());
-    long size = Segment.size(joined.ringBytes);
-    if (!mayAccept || !place.budget.hasRoomFor(size) || !charge(size)) {
+    if (offer.signedStamp != -identity.signedStamp()) {
+      refuse(Segment.STRANGER);
+      return Result.MET_STRANGER;
+    }
+    int ringBytes = Math.min(offer.ringBytes, largestAffordableRing());
+    long size = Segment.size(ringBytes);
+    if (!mayAccept || !budget.hasRoomFor(size) || !holding.charge(size)) {
       return Result.NO_ROOM;
     }
-    joined.reserveRings(file);
+    joined.reserveRings(file, ringBytes);
     return answerIfConnected(joined) ? Result.JOINED : Result.DISCONNECTED;
   }
 
   private int largestAffordableRing() {
     Options options = host.options();
-    return place.budget.canSpare(Segment.size(options.bulkRingBytes))
+    return budget.canSpare(Segment.size(options.bulkRingBytes))
         ? options.bulkRingBytes
         : options.ringBytes;
   }
@@ -305,15 +209,8 @@ final class Handshake {
   private boolean answerIfConnected(Segment pending) {
     boolean connected = host.kernel().isConnected(socket);
     if (connected) {
-      pending.showPid(place.pid());
-      pending.answer(Segment.YES);
+      pending.accept(place.pid());
     }
     return connected;
-  }
-
-  private boolean charge(long bytes) {
-    boolean charged = place.budget.charge(bytes, chargedBytes == 0);
-    chargedBytes += charged ? bytes : 0;
-    return charged;
   }
 }

@@ -3,9 +3,8 @@ package dev.shunt.core.shm.pairing;
 import dev.shunt.core.Host;
 import dev.shunt.core.Log;
 import dev.shunt.core.Proc;
-import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Text;
-import dev.shunt.core.options.Options;
+import dev.shunt.core.shm.memory.Segment;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class MeetingPlace {
   private static final String OFFER_PREFIX = "offer-";
   private static final String DRAFT_PREFIX = "draft-";
-  private static final String ANY_BOOT = "00000000";
   private static final String FULL_HEAP =
       "the heap was full while a connection paired; that one stays on TCP";
 
@@ -41,34 +39,40 @@ public final class MeetingPlace {
     }
   }
 
-  final Budget budget;
-  final Spares spares;
-  final Keeper keeper;
-  final PortTranslation translation;
+  final Stamps stamps;
+  final OwnAddresses addresses = new OwnAddresses();
 
   private final Host host;
   private @Nullable Folder folder;
   private @Nullable Presence presence;
   private String network = "";
+  private long boot;
   private long pid;
   private boolean left;
   private volatile boolean warnedOfHeap;
 
   public MeetingPlace(Host host) {
     this.host = host;
-    this.translation = new PortTranslation("/proc", host.options().pair != Options.Pair.ALWAYS);
-    this.budget = new Budget(host.options(), host.log(), "/proc/sys/vm/max_map_count");
-    this.spares = new Spares(host, budget);
-    this.keeper = new Keeper(host, budget, spares);
+    this.stamps = new Stamps(host);
   }
 
-  /** Names the file at which the two ends of this connection meet. */
-  synchronized Path pathOf(TcpSocket socket) throws IOException {
-    Path entered = enter();
+  /** Readies the folder, and names the file at which the two ends of a connection meet. */
+  synchronized Path pathOf(String endpoints) throws IOException {
+    enter();
     if (network.isEmpty()) {
-      network = networkName(entered);
+      // Endpoints are unique only within one network namespace.
+      network = Proc.networkNamespace();
+      String bootId = Proc.bootId();
+      boot = bootId.isEmpty() ? 0 : Long.parseLong(bootId.substring(0, 8), 16);
     }
-    return entered.resolve(OFFER_PREFIX + network + "-" + Endpoints.name(socket));
+    if (network.isEmpty()) {
+      throw new IOException("/proc does not name the network namespace");
+    }
+    return offerPath(endpoints);
+  }
+
+  private Path offerPath(String endpoints) {
+    return Objects.requireNonNull(folder).path.resolve(OFFER_PREFIX + network + "-" + endpoints);
   }
 
   /** The file whose lock shows that this process is alive. It must not be closed. */
@@ -83,7 +87,7 @@ public final class MeetingPlace {
   }
 
   /** Readies the folder, which may have been emptied or replaced since the last time. */
-  private Path enter() throws IOException {
+  private void enter() throws IOException {
     if (folder == null) {
       // First, since its error names the cause if there is no descriptor to read /proc with.
       Folder found = new Folder(host.options().shmDir);
@@ -95,7 +99,6 @@ public final class MeetingPlace {
     if (!left && presence().ensureShown()) {
       sweep(folder.path);
     }
-    return folder.path;
   }
 
   /** Null if there is no offer. */
@@ -115,14 +118,15 @@ public final class MeetingPlace {
   }
 
   /** Makes a whole offer appear at once. Null if another came first, or the JVM is exiting. */
-  synchronized @Nullable Posting publishOffer(Path path, boolean fromLowEnd, int ringBytes)
+  synchronized @Nullable Posting publishOffer(String endpoints, int signedStamp, int ringBytes)
       throws IOException {
     if (left) {
       return null;
     }
+    Path path = offerPath(endpoints);
     Path draft = draftPath(path);
     try (RandomAccessFile file = new RandomAccessFile(draft.toFile(), "rw")) {
-      Segment.Offer offer = new Segment.Offer(presence().id, fromLowEnd, ringBytes, true);
+      Segment.Offer offer = new Segment.Offer(presence().id, boot, signedStamp, ringBytes, true);
       Object inode = inodeOf(draft);
       Segment segment = Segment.create(host.memory(), file, offer);
       try {
@@ -159,6 +163,11 @@ public final class MeetingPlace {
     }
   }
 
+  /** Two hosts may share a folder that is no tmpfs, and number their namespaces alike. */
+  synchronized boolean mayShareKernelWith(Segment.Offer offer) {
+    return boot == 0 || offer.boot == 0 || offer.boot == boot;
+  }
+
   synchronized boolean isAlive(long processId) throws IOException {
     return presence().isAlive(processId);
   }
@@ -171,10 +180,9 @@ public final class MeetingPlace {
     }
   }
 
-  /** Stops making offers, as the JVM is exiting. */
+  /** Stops making offers and closes its file, as the JVM is about to exit or to be saved. */
   public synchronized void leave() {
     left = true;
-    spares.close();
     try {
       if (presence != null) {
         presence.remove();
@@ -237,17 +245,5 @@ public final class MeetingPlace {
     } catch (NumberFormatException foreign) {
       return null;
     }
-  }
-
-  /** Endpoints are unique only within one network namespace of one running kernel. */
-  private static String networkName(Path folder) throws IOException {
-    // Only one kernel can see a tmpfs. Two sandboxes may share any other kind of folder.
-    boolean onlyThisSandbox = Proc.isGvisor() && Files.getFileStore(folder).type().equals("tmpfs");
-    String boot = onlyThisSandbox ? ANY_BOOT : Proc.bootId();
-    String namespace = Proc.networkNamespace();
-    if (boot.isEmpty() || namespace.isEmpty()) {
-      throw new IOException("/proc does not name the network namespace");
-    }
-    return boot.substring(0, 8) + "-" + namespace;
   }
 }

@@ -6,20 +6,48 @@ import dev.shunt.core.Log;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Text;
 import dev.shunt.core.options.Options;
+import dev.shunt.core.shm.memory.Keeper;
+import dev.shunt.core.shm.memory.Segment;
+import dev.shunt.core.shm.memory.SpareSearch;
+import dev.shunt.core.shm.memory.Store;
+import dev.shunt.core.shm.memory.Usage;
 import dev.shunt.core.shm.ring.Duplex;
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's search for its peer's agent: when to make the next move of its {@link
- * Handshake}, when to start again, and why it is on TCP. It never waits: a read or write takes it a
- * step further, if it can.
+ * One connection's way to a segment and back, as the state machine that {@code docs/protocol.md}
+ * gives. It never waits: a read, a write or the keeper takes it a step further, if it can.
  */
-public final class Pairing {
+public final class Pairing implements Keeper.Holder {
   /** Hears of each step, under the pairing's monitor. */
   public interface Listener {
     /** Null once paired. */
     void showReason(@Nullable TcpReason reason);
+  }
+
+  private enum State {
+    /** It waits to get busy, or for a spare. */
+    QUIET,
+    /** A client has offered a spare. */
+    PROPOSED,
+    /** It has offered a new segment. */
+    OFFERED,
+    /** It has said yes to the peer's offer, and waits to hear the same. */
+    JOINED,
+    /** Its offer has expired, so it only looks for the peer's now and then. */
+    LOOKING,
+    /** One end lacks memory, so it waits before it starts again. */
+    NO_ROOM,
+    /** The rings are attached. */
+    PAIRED,
+    /** The rings are retired, but a thread or their unread bytes still hold them. */
+    LEAVING,
+    /** It has no segment, and never will. */
+    ON_TCP,
+    /** The socket is closing, and whatever it holds stays until it has closed. */
+    CLOSING
   }
 
   private static final int MAX_ATTEMPTS = 4;
@@ -32,125 +60,118 @@ public final class Pairing {
   private static final int SECOND_LOOK = 4;
   private static final int LAST_LOOK = 64;
 
-  /** An offer is withdrawn after so long. A peer that gets busy later makes its own. */
   private static final long OFFER_NANOS = 10_000_000_000L;
-
-  /** How often an end then looks for that. */
   private static final long LOOK_NANOS = 1_000_000_000;
-
-  /** And how long one without room waits before it starts again. */
   private static final long NO_ROOM_NANOS = 5_000_000_000L;
-
-  /** A connection with fewer calls has had no use of its segment. */
-  private static final int FRUITFUL_CALLS = 32;
 
   private final Host host;
   private final MeetingPlace place;
+  private final Store store;
   private final TcpSocket socket;
   private final Duplex duplex;
   private final BusyMeter meter;
   private final Listener listener;
+  private final Identity identity;
 
-  private volatile boolean settled;
-  private @Nullable TcpReason reason = TcpReason.NOT_BUSY;
+  private volatile State state = State.QUIET;
 
-  // Made late, as most connections never get busy.
-  private @Nullable Eligibility eligibility;
-  private @Nullable Handshake handshake;
+  /** Why it is on TCP, or is leaving the ring. */
+  private TcpReason reason = TcpReason.NOT_BUSY;
 
-  /** Read without the monitor too, where an old value does no harm. */
+  /** In this state. It is read without the monitor too, where an old value does no harm. */
   private long steps;
 
-  /** Whether an offer of this end has expired. Until {@link #nextMove}, calls then cost nothing. */
-  private volatile boolean onlyLooks;
-
-  /** When the offer expires, or the next look or try is due. */
-  private volatile long nextMove;
+  /** When this state's wait is over. */
+  private volatile long deadline;
 
   /** Null unless the connection's server had a segment when it began. */
   private volatile @Nullable SpareSearch spareSearch;
 
-  /** The handshake is on a spare, and goes on whether or not the connection is busy. */
-  private volatile boolean borrowing;
+  /** Made late, as most connections never get busy. */
+  private @Nullable Handshake handshake;
 
-  /** The rings are being given back, but a thread or their unread bytes still hold them. */
-  private volatile boolean leaving;
-
-  private boolean ended;
-  private boolean everPaired;
+  /** Null unless it has a segment. */
+  private @Nullable Usage usage;
 
   private int attempts;
-  private boolean lacksRoom;
-  private int stepsWithoutRoom;
+  private boolean everPaired;
 
   public Pairing(
       Host host,
       MeetingPlace place,
+      Store store,
       TcpSocket socket,
       Duplex duplex,
       BusyMeter meter,
       Listener listener) {
     this.host = host;
     this.place = place;
+    this.store = store;
     this.socket = socket;
     this.duplex = duplex;
     this.meter = meter;
     this.listener = listener;
+    this.identity = new Identity(host, place, socket);
     if (host.options().pair == Options.Pair.NEVER) {
-      settled = true;
+      state = State.ON_TCP;
       reason = TcpReason.PAIR_NEVER;
     }
   }
 
+  /** Comes before the connect. */
+  public synchronized void dialling() {
+    if (state == State.QUIET && !socket.isAsynchronous()) {
+      identity.dialling();
+    }
+  }
+
+  /** The socket has connected. Returns its reason, as far as that costs nothing to tell. */
+  public synchronized TcpReason begin() {
+    if (socket.displaced != null) {
+      state = State.ON_TCP;
+      reason = TcpReason.REDIRECTED;
+    }
+    if (state != State.QUIET) {
+      return reason;
+    }
+    identity.connected();
+    if (store.mayHaveSpareFor(socket)) {
+      spareSearch = store.searchFor(socket, identity.stamp());
+    }
+    return identity.isClearlyLocal() ? TcpReason.NOT_BUSY : TcpReason.REMOTE_PEER;
+  }
+
   /** Called before a read or write, until there is a ring. */
   public void advance() {
-    if (leaving || (settled && reason == TcpReason.NO_ROOM && host.nanoTime() - nextMove >= 0)) {
-      resume();
-    }
-    if (settled || (onlyLooks && host.nanoTime() - nextMove < 0)) {
-      return;
-    }
-    meter.observe(socket.tcpCalls(), socket.tcpCallBytes());
-    if ((findsSpare() || borrowing || meter.isBusy()) && host.hasHeapToSpare()) {
+    boolean due =
+        switch (state) {
+          case QUIET -> {
+            meter.observe(socket.tcpCalls(), socket.tcpCallBytes());
+            yield findsSpare() || meter.isBusy();
+          }
+          case PROPOSED, OFFERED, JOINED, NO_ROOM, LEAVING -> true;
+          case LOOKING -> isOverdue();
+          case PAIRED, ON_TCP, CLOSING -> false;
+        };
+    if (due && host.hasHeapToSpare()) {
       step();
     }
   }
 
   /** How many reads, or writes, may go by before the next {@link #advance}. */
   public long callsToSpare() {
-    if (settled) {
-      return reason == null
-          ? 0
-          : reason == TcpReason.NO_ROOM ? MAX_CALLS_PER_STEP : Integer.MAX_VALUE;
-    }
-    if (onlyLooks) {
-      return MAX_CALLS_PER_STEP;
-    }
     SpareSearch search = spareSearch;
-    if (host.options().pair == Options.Pair.ALWAYS
-        || borrowing
-        || (search != null && search.goesOn())) {
-      return 0;
-    }
-    // A peer with an agent answers within a few steps, and one without never does.
-    return steps == 0 ? CALLS_PER_OBSERVATION : Math.min(steps / PROMPT_STEPS, MAX_CALLS_PER_STEP);
-  }
-
-  /**
-   * The socket has connected. Returns its reason, as far as can be told without asking the kernel.
-   */
-  public synchronized TcpReason begin() {
-    if (socket.displaced != null) {
-      settled = true;
-      reason = TcpReason.REDIRECTED;
-      return reason;
-    }
-    if (reason == TcpReason.PAIR_NEVER) {
-      return reason;
-    }
-    Spares.Shelf shelf = place.spares.shelfFor(socket);
-    spareSearch = shelf == null ? null : new SpareSearch(place.spares, shelf, socket);
-    return Endpoints.isClearlyLocal(socket) ? TcpReason.NOT_BUSY : TcpReason.REMOTE_PEER;
+    boolean prompt =
+        host.options().pair == Options.Pair.ALWAYS || (search != null && search.goesOn());
+    return switch (state) {
+      case QUIET -> prompt ? 0 : CALLS_PER_OBSERVATION;
+      // A peer with an agent answers within a few steps, and one without never does.
+      case PROPOSED, OFFERED, JOINED, NO_ROOM ->
+          prompt ? 0 : Math.min(steps / PROMPT_STEPS, MAX_CALLS_PER_STEP);
+      case LOOKING -> MAX_CALLS_PER_STEP;
+      case PAIRED, LEAVING -> 0;
+      case ON_TCP, CLOSING -> Integer.MAX_VALUE;
+    };
   }
 
   public synchronized boolean hasPaired() {
@@ -162,105 +183,112 @@ public final class Pairing {
     if (everPaired) {
       return null;
     }
-    if (reason != TcpReason.NOT_BUSY) {
-      return reason;
+    return reason != TcpReason.NOT_BUSY
+        ? reason
+        : Objects.requireNonNullElse(identity.plainObstacle(), reason);
+  }
+
+  /** A gate has been retired. If that was to leave the rings, this end does so too. */
+  public synchronized void followPeer() {
+    if (state == State.PAIRED && duplex.isRefuted()) {
+      everPaired = duplex.door.ringBytes() + duplex.outbound.ringBytes() > 0;
+      leave(TcpReason.AMBIGUOUS_ADDRESS);
+    } else if (state == State.PAIRED && segment().isGivenBack()) {
+      leave(TcpReason.IDLE);
     }
-    TcpReason obstacle = eligibility().plainObstacle();
-    return obstacle != null ? obstacle : reason;
+  }
+
+  @Override
+  public synchronized void tick(long idleTicks) {
+    Usage used = usage;
+    if (used == null || state == State.CLOSING) {
+      return;
+    }
+    used.tick();
+    showCounts();
+    followPeer();
+    boolean neglected = hasRings() && used.hasNeglectedBytes();
+    if (neglected) {
+      segment().giveBack();
+      duplex.door.recall();
+    }
+    if (state == State.LEAVING) {
+      finishLeaving();
+    } else if (state == State.PAIRED && (neglected || used.isIdleFor(idleTicks))) {
+      leave(TcpReason.IDLE);
+    } else if (used.isIdleFor(idleTicks) && usage != null) {
+      handshake().abandon();
+      restart();
+    }
+  }
+
+  /** The application is about to get the descriptor, so every byte must go through the kernel. */
+  public synchronized void expose() {
+    switch (state) {
+      case PAIRED, LEAVING -> {
+        segment().giveBack();
+        duplex.door.recall();
+        duplex.outbound.resend();
+        duplex.outbound.retire();
+        leave(TcpReason.DESCRIPTOR_TAKEN);
+      }
+      case QUIET, PROPOSED, OFFERED, JOINED, LOOKING, NO_ROOM -> {
+        abandon();
+        enter(State.ON_TCP, TcpReason.DESCRIPTOR_TAKEN);
+      }
+      case ON_TCP, CLOSING -> {}
+    }
+  }
+
+  /** Fails the connection if its ring still holds bytes. The monitor keeps a close out. */
+  public synchronized void failIfStranded(String cause) {
+    if (state == State.LEAVING && duplex.door.holdsBytes()) {
+      duplex.fail(cause);
+    }
   }
 
   /** Withdraws from a pairing that is not complete. */
   public synchronized void giveUp() {
-    if (!settled && handshake != null && handshake.abandon()) {
+    if (state != State.PAIRED && state != State.LEAVING && state != State.CLOSING && abandon()) {
       reason = TcpReason.CLOSED;
     }
-    settled = true;
-    ended = true;
+    state = State.CLOSING;
   }
 
   /** Comes after {@link #giveUp}. No thread may be using the rings. */
   public synchronized void release() {
+    identity.closed();
     if (handshake != null) {
-      boolean fruitful = duplex.calls() >= FRUITFUL_CALLS;
-      if (fruitful && handshake.hasBorrowed()) {
+      boolean fruitful = Usage.isFruitful(duplex);
+      if (fruitful && handshake.holding.isBorrowed()) {
         meter.usedSpare();
       }
-      handshake.finish(fruitful);
-      place.keeper.remove(this);
+      handshake.holding.passOn(fruitful);
+      store.keeper.remove(this);
     }
-  }
-
-  /** A gate has been retired. If the peer has given the rings back, this end does so too. */
-  public synchronized void followPeer() {
-    if (!ended && reason == null && handshake().isGivenBack()) {
-      leaving = true;
-      resume();
-      if (leaving) {
-        place.keeper.wake();
-      }
-    }
-  }
-
-  /**
-   * Called at each of the keeper's ticks. Returns whether giving back has begun, and is unfinished.
-   */
-  public synchronized boolean giveBackIfIdle(int ticks) {
-    int idleTicks = meter.countIdleTicks(duplex.calls());
-    if (ended || !handshake().holdsSegment()) {
-      place.keeper.remove(this);
-      return false;
-    }
-    if (handshake().isGivenBack() || (idleTicks >= ticks && handshake().announceGivingBack())) {
-      if (reason == null) {
-        leaving = true;
-        resume();
-      } else if (!settled) {
-        handshake().abandon();
-        restart();
-      }
-    }
-    return leaving;
-  }
-
-  /** Starts again, if the rings have been let go or there may be room by now. */
-  private synchronized void resume() {
-    if (ended) {
-      return;
-    }
-    if (leaving && duplex.letGo()) {
-      handshake().release();
-      reason = TcpReason.IDLE;
-      restart();
-      note(reason.describe());
-    } else if (settled && reason == TcpReason.NO_ROOM) {
-      restart();
-    }
-  }
-
-  private void restart() {
-    meter.restart(socket.tcpCalls(), socket.tcpCallBytes());
-    steps = 0;
-    attempts = 0;
-    stepsWithoutRoom = 0;
-    lacksRoom = false;
-    onlyLooks = false;
-    borrowing = false;
-    leaving = false;
-    settled = false;
-  }
-
-  private boolean findsSpare() {
-    SpareSearch search = spareSearch;
-    return search != null && search.findsOne();
   }
 
   private synchronized void step() {
+    steps++;
     try {
-      move();
+      switch (state) {
+        case QUIET -> stepWhileQuiet();
+        case OFFERED -> stepWhileOffered();
+        case PROPOSED, JOINED -> awaitAnswer();
+        case LOOKING -> {
+          deadline = host.nanoTime() + LOOK_NANOS;
+          follow(handshake().look(true));
+        }
+        case NO_ROOM -> stepWithoutRoom();
+        case LEAVING -> finishLeaving();
+        case PAIRED, ON_TCP, CLOSING -> {}
+      }
+    } catch (IOException | RuntimeException trouble) {
+      stopFor(trouble);
     } catch (OutOfMemoryError | NoClassDefFoundError shortage) {
       // The move may be half done, so what it has mapped stays until the connection closes.
-      settled = true;
-      if (reason != null) {
+      if (!hasRings()) {
+        state = State.ON_TCP;
         reason = TcpReason.HEAP_FULL;
         listener.showReason(reason);
         place.noteFullHeap();
@@ -268,141 +296,168 @@ public final class Pairing {
     }
   }
 
-  private void move() {
-    steps++;
-    try {
-      SpareSearch search = spareSearch;
-      if (!settled && search != null) {
-        borrow(search);
-      }
-      if (!settled && !handshake().holdsSegment() && meter.isBusy()) {
-        if (lacksRoom) {
-          lookAgainIfDue();
-        } else if (onlyLooks) {
-          nextMove = host.nanoTime() + LOOK_NANOS;
-          follow(handshake().look(true));
-        } else {
-          meet();
-        }
-      }
-      if (!settled) {
-        follow(handshake().takeAnswer(duplex));
-      }
-      if (!settled && handshake().isIgnored()) {
-        withdrawIfDue(search);
-      }
-      borrowing = !settled && handshake().hasBorrowed();
-      if (handshake().holdsSegment()) {
-        place.keeper.add(this);
-      }
-    } catch (IOException | RuntimeException trouble) {
-      host.log()
-          .stayingOnTcp(
-              "cannot use shm-dir " + host.options().shmDir + ": " + Text.causeOf(trouble));
-      stayOnTcp(place.budget.isFull() ? TcpReason.NO_ROOM : TcpReason.NO_SHM_DIR);
-    }
-  }
-
-  /** Returns false if that cannot be told yet, or the connection must stay on TCP. */
-  private boolean isEligible() throws IOException {
-    if (!eligibility().examine()) {
-      return false;
-    }
-    TcpReason obstacle = eligibility().obstacle();
+  private void stepWhileQuiet() throws IOException {
+    TcpReason obstacle = identity.obstacle();
     if (obstacle != null) {
-      stayOnTcp(obstacle);
+      enter(State.ON_TCP, obstacle);
+      return;
     }
-    return obstacle == null;
+    borrowIfFound();
+    while (state == State.QUIET && meter.isBusy()) {
+      reason = reason == TcpReason.AMBIGUOUS_ADDRESS ? reason : TcpReason.NO_ANSWER;
+      if (++attempts > MAX_ATTEMPTS) {
+        enter(State.ON_TCP, reason);
+      } else {
+        follow(handshake().meet(meter.isBulk()));
+      }
+    }
   }
 
   /** If a server has made an offer of its own, its client's proposal comes first. */
-  private void borrow(SpareSearch search) throws IOException {
-    boolean mayBorrow =
-        !handshake().holdsSegment() || (socket.isAccepted() && handshake().isIgnored());
-    if (mayBorrow && search.findsOne() && isEligible()) {
-      follow(search.borrow(handshake()));
+  private void stepWhileOffered() {
+    follow(handshake().takeAnswer());
+    if (state == State.OFFERED && socket.isAccepted()) {
+      borrowIfFound();
     }
-  }
-
-  private void withdrawIfDue(@Nullable SpareSearch search) {
-    boolean proposed = handshake().hasBorrowed();
-    if ((proposed && search != null) ? search.isAnswerOverdue() : host.nanoTime() - nextMove >= 0) {
-      onlyLooks = !proposed;
-      steps = 0;
+    if (state == State.OFFERED && isOverdue()) {
       handshake().abandon();
-      note("withdrew its offer");
+      enter(State.LOOKING, "withdrew its offer");
     }
   }
 
-  private void meet() throws IOException {
-    if (!isEligible()) {
-      return;
+  private void awaitAnswer() {
+    follow(handshake().takeAnswer());
+    if (state == State.PROPOSED && Objects.requireNonNull(spareSearch).isAnswerOverdue()) {
+      handshake().abandon();
+      enter(State.QUIET, "withdrew its offer");
     }
-    reason = TcpReason.NO_ANSWER;
-    while (++attempts <= MAX_ATTEMPTS) {
-      Handshake.Result result = handshake().meet(meter.isBulk());
-      if (result != Handshake.Result.TRY_AGAIN) {
-        follow(result);
-        return;
-      }
-    }
-    stayOnTcp(TcpReason.NO_ANSWER);
   }
 
-  private void lookAgainIfDue() throws IOException {
-    if (host.nanoTime() - nextMove >= 0) {
-      // There may be room by now, so a look must not refuse the peer's offer.
+  private void stepWithoutRoom() throws IOException {
+    if (isOverdue()) {
       restart();
-    } else if (++stepsWithoutRoom == SECOND_LOOK || stepsWithoutRoom == LAST_LOOK) {
-      follow(handshake().look(false));
-      settled |= stepsWithoutRoom == LAST_LOOK;
+    } else if ((steps == SECOND_LOOK || steps == LAST_LOOK)
+        && handshake().look(false) != Handshake.Result.NOTHING) {
+      handshake().refuse(Segment.NO_ROOM);
+    }
+  }
+
+  private void borrowIfFound() {
+    SpareSearch search = spareSearch;
+    if (search != null && search.findsOne()) {
+      follow(handshake().borrow(search));
     }
   }
 
   private void follow(Handshake.Result result) {
     switch (result) {
-      case TRY_AGAIN, UNANSWERED -> {}
+      case NOTHING, TRY_AGAIN -> {}
+      // The true peer's offer may still be found, after this and after the next.
+      case MET_STRANGER -> enter(state, TcpReason.AMBIGUOUS_ADDRESS);
+      case ANSWERER_GONE -> refuse(State.QUIET, TcpReason.CLOSED);
       case OFFERED -> {
-        nextMove = host.nanoTime() + OFFER_NANOS;
-        note("offered");
+        deadline = host.nanoTime() + OFFER_NANOS;
+        enter(State.OFFERED, "offered");
       }
-      case PROPOSED -> note("offered a spare");
-      case JOINED -> {
-        onlyLooks = false;
-        steps = 1;
-        note("joined");
-      }
-      case PAIRED -> {
-        reason = null;
-        everPaired = true;
-        spareSearch = null;
-        settled = true;
-        note("paired");
-      }
-      // The peer's own offer may still be found.
-      case ANSWERER_GONE -> reason = TcpReason.CLOSED;
-      case CANNOT_OFFER -> {
-        lacksRoom = true;
-        nextMove = host.nanoTime() + NO_ROOM_NANOS;
-        reason = TcpReason.NO_ROOM;
-        note(reason.describe());
-      }
-      case NO_ROOM -> stayOnTcp(TcpReason.NO_ROOM);
-      case OTHER_VERSION -> stayOnTcp(TcpReason.OTHER_VERSION);
-      case DISCONNECTED -> stayOnTcp(TcpReason.CLOSED);
+      case PROPOSED -> enter(State.PROPOSED, "offered a spare");
+      case JOINED -> enter(State.JOINED, "joined");
+      case AGREED -> attach();
+      case NO_ROOM -> refuse(State.NO_ROOM, TcpReason.NO_ROOM);
+      case TURNED_DOWN -> refuse(State.ON_TCP, TcpReason.AMBIGUOUS_ADDRESS);
+      case OTHER_VERSION -> refuse(State.ON_TCP, TcpReason.OTHER_VERSION);
+      case DISCONNECTED -> refuse(State.ON_TCP, TcpReason.CLOSED);
+      case DAMAGED -> refuse(State.ON_TCP, TcpReason.DAMAGED);
     }
   }
 
-  private void stayOnTcp(TcpReason why) {
-    handshake().refuse(why);
-    nextMove = host.nanoTime() + NO_ROOM_NANOS;
+  /** The state changes first, so that no later trouble can unmap what is attached. */
+  private void attach() {
+    Segment agreed = segment();
+    state = State.PAIRED;
+    everPaired = true;
+    spareSearch = null;
+    long peerPid = agreed.peerPid();
+    duplex.attach(agreed.ring(true), agreed.ring(false), peerPid == place.pid() ? 0 : peerPid);
+    enter(State.PAIRED, "paired");
+  }
+
+  private void leave(TcpReason why) {
+    state = State.LEAVING;
     reason = why;
-    settled = true;
-    note(why.describe());
+    segment().giveBack();
+    finishLeaving();
+  }
+
+  private void finishLeaving() {
+    if (duplex.letGo()) {
+      handshake().holding.release();
+      showCounts();
+      if (reason == TcpReason.IDLE) {
+        restart();
+      } else {
+        enter(State.ON_TCP, reason);
+      }
+    }
+  }
+
+  private void restart() {
+    meter.restart(socket.tcpCalls(), socket.tcpCallBytes());
+    attempts = 0;
+    enter(State.QUIET, reason);
+  }
+
+  private void stopFor(Exception trouble) {
+    if (hasRings()) {
+      host.log().log(Log.Level.DEBUG, "after pairing: " + Text.causeOf(trouble));
+      return;
+    }
+    host.log()
+        .stayingOnTcp("cannot use shm-dir " + host.options().shmDir + ": " + Text.causeOf(trouble));
+    if (store.budget.isFull()) {
+      refuse(State.NO_ROOM, TcpReason.NO_ROOM);
+    } else {
+      refuse(State.ON_TCP, TcpReason.NO_SHM_DIR);
+    }
+  }
+
+  private void refuse(State next, TcpReason why) {
+    handshake().refuse(why == TcpReason.NO_ROOM ? Segment.NO_ROOM : Segment.GONE);
+    deadline = host.nanoTime() + NO_ROOM_NANOS;
+    enter(next, why);
+  }
+
+  private boolean abandon() {
+    return handshake != null && handshake.abandon();
+  }
+
+  private void enter(State next, TcpReason why) {
+    reason = why;
+    enter(next, why.describe());
+  }
+
+  private void enter(State next, String step) {
+    state = next;
+    steps = 0;
+    if (handshake != null && handshake.holding.segment() != null) {
+      usage = new Usage(duplex, host.options().contactNanos);
+      store.keeper.add(this);
+    } else if (usage != null) {
+      usage = null;
+      store.keeper.remove(this);
+    }
+    listener.showReason(next == State.PAIRED ? null : reason);
+    if (socket.isEstablished()) {
+      note(step);
+    }
+  }
+
+  /** A call on the ring leaves that to the next one on TCP, which may never come. */
+  private void showCounts() {
+    socket.sent.show();
+    socket.received.show();
   }
 
   private void note(String step) {
-    listener.showReason(reason);
     Journal journal = host.journal();
     if (journal != null) {
       journal.pairing(socket, step);
@@ -413,16 +468,26 @@ public final class Pairing {
     }
   }
 
-  private Eligibility eligibility() {
-    if (eligibility == null) {
-      eligibility = new Eligibility(host, place.translation, socket);
-    }
-    return eligibility;
+  private boolean hasRings() {
+    return state == State.PAIRED || state == State.LEAVING;
+  }
+
+  private boolean isOverdue() {
+    return host.nanoTime() - deadline >= 0;
+  }
+
+  private boolean findsSpare() {
+    SpareSearch search = spareSearch;
+    return search != null && search.findsOne();
+  }
+
+  private Segment segment() {
+    return Objects.requireNonNull(handshake().holding.segment());
   }
 
   private Handshake handshake() {
     if (handshake == null) {
-      handshake = new Handshake(host, place, socket);
+      handshake = new Handshake(host, place, store, socket, identity);
     }
     return handshake;
   }

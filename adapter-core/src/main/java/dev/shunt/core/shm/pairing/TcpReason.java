@@ -6,12 +6,12 @@ import java.util.Locale;
 public enum TcpReason {
   NOT_BUSY("it has not been busy enough to pair", "none is needed; pair=always pairs at once"),
   NO_ANSWER(
-      "the peer has no agent, is another user, does not share shm-dir, or is not busy",
+      "the peer has no agent, is another user, does not share shm-dir, is behind NAT or a proxy, or is not busy",
       "if the peer is a JVM, start both with the adapter, as one user, with one shm-dir"),
   REMOTE_PEER("the peer is on another host", "none: only one host's processes share memory"),
   NO_ROOM(
-      "one end has reached its memory option, or shm-dir is too full",
-      "raise memory, lower ring, or enlarge shm-dir"),
+      "one end has reached its memory option or is near its cgroup's limit, or shm-dir is too full",
+      "raise memory or that limit, lower ring, or enlarge shm-dir"),
   OTHER_VERSION(
       "the peer's agent lays out shared memory differently", "use one release at both ends"),
   ASYNCHRONOUS(
@@ -22,12 +22,15 @@ public enum TcpReason {
   UNSUPPORTED_JVM("this platform or JDK is not supported", "see the agent's warning"),
   CLOSED("it ended while pairing", "none"),
   AMBIGUOUS_ADDRESS(
-      "its endpoints may also name another connection, through NAT or a link-local address",
-      "connect over loopback, to a port that no redirect leads to"),
+      "the socket that mirrors its endpoints could not be shown to be its peer",
+      "connect directly, through no proxy and to a port that no NAT rule changes"),
   HEAP_FULL("the JVM's heap was full when it needed some", "none: new connections pair again"),
   SPLICED("the kernel splices its bytes, which takes no copy at all", "none is needed"),
   REDIRECTED("it goes to the server's Unix socket, as the redirect option says", "none is needed"),
-  IDLE("it has given its memory back while idle", "none: it pairs again once it is busy");
+  IDLE("it has given its memory back while idle", "none: it pairs again once it is busy"),
+  DESCRIPTOR_TAKEN(
+      "the application has got hold of its descriptor, and may use it natively", "none"),
+  DAMAGED("its shared memory was overwritten while it paired", "none: new connections pair again");
 
   public final String sentence;
   public final String remedy;

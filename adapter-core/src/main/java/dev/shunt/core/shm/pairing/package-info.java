@@ -1,4 +1,4 @@
-/** Finds the peer's agent, and agrees with it on the memory for a connection's rings. */
+/** Finds the agent at a connection's other end, and agrees with it on a segment. */
 @NullMarked
 package dev.shunt.core.shm.pairing;
 

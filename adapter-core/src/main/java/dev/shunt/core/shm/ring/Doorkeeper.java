@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * makes inviting exclude shutting, and counts those waiters from before pairing.
  */
 public final class Doorkeeper {
-  /** The gate admits bytes, and none has come. */
+  /** No byte has come, and the gate admits some, or did until the writer turned to TCP. */
   static final int NOTHING_YET = 0;
 
   /** The next byte is in the ring, or the memory is damaged and a read will say so. */
@@ -58,6 +58,7 @@ public final class Doorkeeper {
   private volatile Watch[] watches = NO_WATCHES;
   private int threadsInKernel;
   private boolean retired;
+  private boolean outputEnded;
 
   /** Only an invitation opens a gate, so until the next one there is no need to look. */
   private volatile boolean knownShut;
@@ -75,6 +76,9 @@ public final class Doorkeeper {
   synchronized void attach(Ring ring) {
     if (retired) {
       ring.retire();
+    }
+    if (outputEnded) {
+      ring.noteReaderEnded();
     }
     this.ring = ring;
     for (Watch watch : watches) {
@@ -126,6 +130,47 @@ public final class Doorkeeper {
     return ring.gate() != Gate.of(Gate.RETIRED, head);
   }
 
+  synchronized boolean isRetired() {
+    return retired;
+  }
+
+  /** Comes before this end sends its FIN. */
+  public synchronized void noteOutputEnded() {
+    outputEnded = true;
+    Ring ring = this.ring;
+    if (ring != null) {
+      ring.noteReaderEnded();
+    }
+  }
+
+  /** Retires the ring, and asks the writer to send what it holds again over TCP. */
+  public synchronized void recall() {
+    Ring ring = this.ring;
+    if (ring != null) {
+      ring.recall();
+    }
+  }
+
+  public synchronized boolean holdsBytes() {
+    Ring ring = this.ring;
+    return ring != null && ring.holdsBytes();
+  }
+
+  /** How many bytes wait in the ring with none behind them, on either path; else 0. */
+  public synchronized int lastBytesInRing() {
+    Ring ring = this.ring;
+    try {
+      if (ring == null || retired || !ring.holdsBytes()) {
+        return 0;
+      }
+      long inKernel = tcpBytes() + host.kernel().available(socket);
+      int unread = ring.unread(ring.gate(), head);
+      return Word.beyond(ring.mark(), inKernel) >= 0 ? unread : 0;
+    } catch (IOException unusable) {
+      return 0;
+    }
+  }
+
   boolean isKnownShut() {
     return knownShut;
   }
@@ -143,7 +188,8 @@ public final class Doorkeeper {
    * stays shut until the last has ended. Only the reader may call.
    */
   public synchronized void grantPass(long reads) {
-    if (reads > 0 && shut()) {
+    Ring ring = this.ring;
+    if (reads > 0 && (ring == null || ring.sample.isProven()) && shut()) {
       socket.received.grantPass(reads);
     }
   }
@@ -166,7 +212,8 @@ public final class Doorkeeper {
       if (tcpBytesDue(ring, tcpCount, gate, inRing) > 0) {
         return TCP_DUE;
       }
-      return inRing != 0 ? IN_RING : Gate.admits(gate) ? NOTHING_YET : KERNEL_ONLY;
+      boolean awaited = Gate.admits(gate) || Gate.state(gate) == Gate.SEALED;
+      return inRing != 0 ? IN_RING : awaited ? NOTHING_YET : KERNEL_ONLY;
     } catch (IOException damaged) {
       knownShut = false;
       return IN_RING;
@@ -209,7 +256,7 @@ public final class Doorkeeper {
   }
 
   private synchronized boolean inviteIfNobodySleeps(Ring ring) {
-    if (threadsInKernel > 0 || socket.received.hasPass()) {
+    if (threadsInKernel > 0 || socket.received.hasPass() || !ring.sample.isProven()) {
       return false;
     }
     for (Watch watch : watches) {

@@ -2,13 +2,16 @@ package dev.shunt.core.shm.ring;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Kernel;
+import dev.shunt.core.Log;
 import dev.shunt.core.Nagle;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.Text;
 import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.shm.waiting.WaitPolicy;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One socket's two directions, each on TCP alone until it is given a ring. */
 public class Duplex {
@@ -23,6 +26,10 @@ public class Duplex {
    */
   static final int RESTING_PASS = 64;
 
+  private static final String DISPUTE =
+      "the two ends' counts of TCP bytes disagree, as they do when native code uses the"
+          + " socket's descriptor; exclude its port with skip-ports";
+
   /** Suspended while a ring is in use: a reply on the ring carries no ACK. */
   public final Nagle nagle;
 
@@ -31,20 +38,27 @@ public class Duplex {
   public final Outbound outbound;
 
   private final Kernel kernel;
+  private final Log log;
   private final TcpSocket socket;
   private final WaitPolicy policy;
 
   /** The count of TCP writes at which the present run of them began. */
   private long tcpRunStart;
 
+  /** Why the stream's order can no longer be known. */
+  private volatile @Nullable String failure;
+
+  private volatile boolean refuted;
+
   protected Duplex(Host host, WaitPolicy policy, TcpSocket socket) {
     this.kernel = host.kernel();
+    this.log = host.log();
     this.socket = socket;
     this.policy = policy;
     this.nagle = new Nagle(kernel, kernel.anyFamily(), socket);
     this.door = new Doorkeeper(host, socket, nagle);
-    this.inbound = new Inbound(kernel, socket, door);
-    this.outbound = new Outbound(kernel, socket, this);
+    this.inbound = new Inbound(kernel, socket, this);
+    this.outbound = new Outbound(host, socket, this);
   }
 
   static Doorkeeper doorOf(TcpSocket socket) {
@@ -60,6 +74,7 @@ public class Duplex {
     if (peerPid > 0) {
       policy.machine.notePeer(peerPid);
     }
+    socket.markEndInDoubt();
     inbound.attach(new Spinner(policy));
     outbound.attach(out, new Spinner(policy));
     door.attach(in);
@@ -68,6 +83,7 @@ public class Duplex {
   /** Comes before the kernel's socket closes. Threads may still be in calls, and it may repeat. */
   protected final void retireRings() {
     outbound.retire();
+    door.noteOutputEnded();
     if (door.retire()) {
       try {
         // Unread bytes reset the peer, as they do in the kernel.
@@ -100,6 +116,29 @@ public class Duplex {
     return true;
   }
 
+  /** Whether either end has found that the two may not be one connection. */
+  public final boolean isRefuted() {
+    return outbound.isRefuted() || refuted;
+  }
+
+  /**
+   * Resets the connection, and makes every later call name the cause. The caller keeps the
+   * descriptor from being closed meanwhile.
+   */
+  public final void fail(String cause) {
+    failure = cause;
+    log.log(
+        Log.Level.WARN,
+        "resetting "
+            + Text.endpoint(socket.local())
+            + " to "
+            + Text.endpoint(socket.peer())
+            + ": "
+            + cause);
+    outbound.retire();
+    abort();
+  }
+
   /** Whether a gate has been found retired since the last time that this said so. */
   public final boolean takeRetirement() {
     if (!door.sawRetired) {
@@ -120,6 +159,55 @@ public class Duplex {
   public final void grantReadPassIfResting() {
     if (policy.isResting()) {
       door.grantPass(RESTING_PASS);
+    }
+  }
+
+  /** Only the reader may call. */
+  final void refute(Ring in) {
+    refuted = true;
+    in.sample.refute();
+    in.retire();
+    door.sawRetired = true;
+  }
+
+  /** Only the reader may call. Returns what it is to throw. */
+  final IOException dispute(Ring in) {
+    in.sample.dispute();
+    in.retire();
+    fail(DISPUTE);
+    return new IOException(DISPUTE);
+  }
+
+  final void throwFailure() throws IOException {
+    String cause = failure;
+    if (cause != null) {
+      throw new IOException("Shunt: " + cause);
+    }
+  }
+
+  /** Puts the cause in place of the reset by which either end has failed the connection. */
+  final IOException explain(IOException error) {
+    if (failure == null && outbound.isDisputed()) {
+      failure = DISPUTE;
+    }
+    String cause = failure;
+    return cause == null ? error : new IOException("Shunt: " + cause);
+  }
+
+  /** A read has met the end of the stream. Throws if that stands for a reset. */
+  final void checkEnd() throws IOException {
+    if (!door.isRetired() && (failure != null || outbound.hasLostReader())) {
+      abort();
+      throw kernel.connectionReset(socket);
+    }
+  }
+
+  /** The caller keeps the descriptor from being closed meanwhile. */
+  final void abort() {
+    try {
+      kernel.abort(socket);
+    } catch (IOException alreadyEnded) {
+      // Then nothing more can be sent or received anyway.
     }
   }
 

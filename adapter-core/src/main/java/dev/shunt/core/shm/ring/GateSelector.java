@@ -112,6 +112,8 @@ public final class GateSelector {
       }
       visiting.set(1);
       listed.endSleep();
+      // A select that neither spins nor sleeps must visit them too.
+      listed.admitArrivals();
       if (!spin(timeoutMillis)) {
         sleep(remainderOf(timeoutMillis, spinner.elapsedNanos()));
         if (policy.isResting()) {
@@ -210,7 +212,6 @@ public final class GateSelector {
 
   /** Unlists idle watches and invites on the rest. Returns whether a ring is in play. */
   private boolean review(long now) {
-    listed.admitArrivals();
     boolean inPlay = false;
     Watch watch;
     for (int i = 0; i < listed.size(); i = listed.after(i, watch)) {

@@ -1,5 +1,6 @@
 package dev.shunt.core.shm.ring;
 
+import static dev.shunt.core.SocketCalls.END_OF_STREAM;
 import static dev.shunt.core.SocketCalls.POLL_IN;
 import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
 
@@ -24,8 +25,12 @@ public final class Inbound {
   /** So many empty reads in a row are a reader that polls, which is as good as one that spins. */
   private static final int EMPTY_READS_BEFORE_INVITING = 4;
 
+  /** After so many writes with no read between, a conversation counts as one-way. */
+  private static final int ONE_WAY_WRITES = 16;
+
   private final Kernel kernel;
   private final TcpSocket socket;
+  private final Duplex duplex;
   private final Doorkeeper door;
   private final Pacer pacer = new Pacer();
 
@@ -42,15 +47,35 @@ public final class Inbound {
   /** The kernel has held the TCP stream up to this position. */
   private long foundInKernel;
 
-  Inbound(Kernel kernel, TcpSocket socket, Doorkeeper door) {
+  /** The count of TCP writes at the last read that still left the ring unproven. */
+  private volatile long writesAtUnprovenRead;
+
+  /** Whether the kernel has been read since the ring last was. */
+  private boolean readTcpLast;
+
+  Inbound(Kernel kernel, TcpSocket socket, Duplex duplex) {
     this.kernel = kernel;
     this.socket = socket;
-    this.door = door;
+    this.duplex = duplex;
+    this.door = duplex.door;
   }
 
   /** Comes before either ring is attached, which publishes it. */
   void attach(Spinner spinner) {
     this.spinner = spinner;
+    // An earlier ring's last bytes may have been withdrawn.
+    leftInRing = 0;
+    writesAtUnprovenRead = socket.sent.calls();
+  }
+
+  /**
+   * Whether this direction gives the other no cause to wait. Two connections may well carry the
+   * same requests, so where there are answers, those must be proven too. Any thread may call.
+   */
+  boolean isTrusted() {
+    Ring ring = door.ring();
+    return ring != null
+        && (ring.sample.isProven() || socket.sent.calls() - writesAtUnprovenRead >= ONE_WAY_WRITES);
   }
 
   /** Valid once a ring has been seen. */
@@ -61,7 +86,14 @@ public final class Inbound {
   public long read(Buffers into, long offset, long length) throws IOException {
     door.reading.set(1);
     try {
-      return readEitherPath(into, offset, length);
+      duplex.throwFailure();
+      long count = readEitherPath(into, offset, length);
+      if (count == END_OF_STREAM) {
+        duplex.checkEnd();
+      }
+      return count;
+    } catch (IOException error) {
+      throw duplex.explain(error);
     } finally {
       door.reading.lazySet(0);
     }
@@ -83,9 +115,14 @@ public final class Inbound {
   private long readEitherPath(Buffers into, long offset, long length) throws IOException {
     while (true) {
       Ring ring = door.ring();
+      if (ring != null && !ring.sample.isProven()) {
+        // Every read must be compared from now on.
+        socket.received.grantPass(0);
+        ring.sample.ask();
+      }
       if (ring != null && hasReasonToLook()) {
-        if (length <= leftInRing) {
-          return readRing(ring, into, offset, (int) length);
+        if (length <= leftInRing && readRing(ring, into, offset, (int) length)) {
+          return length;
         }
         pacer.beforeLook();
         long count = readAnnounced(ring, into, offset, length);
@@ -96,14 +133,14 @@ public final class Inbound {
         }
         if (socket.isBlocking()) {
           if (spin(ring, Long.MAX_VALUE, null)
-              && (!door.takeKernelEvent() || findsBytesInKernel())) {
+              && (!door.takeKernelEvent() || findsBytesInKernel(ring))) {
             continue;
           }
         } else if (Gate.admits(ring.gate())) {
           if (!kernelHasNews()) {
             return WOULD_BLOCK;
           }
-          if (findsBytesInKernel()) {
+          if (findsBytesInKernel(ring)) {
             continue;
           }
         }
@@ -182,11 +219,21 @@ public final class Inbound {
         tcpFirst = Math.max(tcpFirst, foundInKernel - door.tcpBytes());
       }
       if (tcpFirst <= 0 && inRing > 0) {
+        if (tcpFirst < 0) {
+          throw duplex.dispute(ring);
+        }
+        if (readTcpLast && done == 0) {
+          readTcpLast = false;
+          findsBytesInKernel(ring);
+        }
         leftInRing = inRing;
         pacer.found(inRing);
-        done += readRing(ring, into, offset + done, (int) Math.min(inRing, length - done));
-        if (Gate.state(gate) == Gate.OPEN) {
-          break;
+        int count = (int) Math.min(inRing, length - done);
+        if (readRing(ring, into, offset + done, count)) {
+          done += count;
+          if (Gate.state(gate) == Gate.OPEN) {
+            break;
+          }
         }
         continue;
       }
@@ -198,12 +245,16 @@ public final class Inbound {
         break;
       }
       long count = readTcp(into, offset + done, Math.min(tcpFirst, length - done));
+      if (count == END_OF_STREAM && inRing > 0 && !door.isRetired() && kernel.isConnected(socket)) {
+        throw duplex.dispute(ring);
+      }
       if (count < 0) {
         return done > 0 ? done : count;
       }
+      compareWithSample(into, offset + done, count);
       done += count;
-      if (inRing == 0 && tcpFirst - count > ring.capacity) {
-        // A reader this far behind never waits, and would otherwise never invite.
+      if (inRing == 0 && (Gate.state(gate) == Gate.SEALED || tcpFirst - count > ring.capacity)) {
+        // A reader that is behind never waits, and would otherwise never invite.
         door.invite();
       }
     }
@@ -215,16 +266,20 @@ public final class Inbound {
     return !door.isKnownShut() || socket.isBlocking() || filledFromTcp;
   }
 
-  private int readRing(Ring ring, Buffers into, long offset, int length) {
+  /** Returns false if the writer has taken the bytes back, to send them over TCP. */
+  private boolean readRing(Ring ring, Buffers into, long offset, int length) throws IOException {
     long head = door.head;
     ring.get(head, into, offset, length);
-    ring.publishHead(head + length);
+    if (!ring.release(head, length)) {
+      leftInRing = 0;
+      return false;
+    }
     door.head = head + length;
-    socket.received.showRingBytes(door.earlierBytes + head + length);
+    socket.received.setRingBytes(door.earlierBytes + head + length);
     ringReads++;
     leftInRing -= length;
     into.addRingBytes(length);
-    return length;
+    return true;
   }
 
   private long readBehindShutGate(Buffers into, long offset, long length) throws IOException {
@@ -237,6 +292,7 @@ public final class Inbound {
     } finally {
       door.leaveKernel();
     }
+    compareWithSample(into, offset, count);
     filledFromTcp = count == length;
     emptyReads = count == WOULD_BLOCK ? emptyReads + 1 : 0;
     if (emptyReads >= EMPTY_READS_BEFORE_INVITING) {
@@ -246,7 +302,19 @@ public final class Inbound {
     return count;
   }
 
+  /** The ring is loaded anew, as it may have been given back during a sleep. */
+  private void compareWithSample(Buffers read, long offset, long count) {
+    Ring ring = door.ring();
+    if (count > 0 && ring != null && !ring.sample.isProven()) {
+      writesAtUnprovenRead = socket.sent.calls();
+      if (!ring.sample.compare(read, offset, count, door.tcpBytes() - count)) {
+        duplex.refute(ring);
+      }
+    }
+  }
+
   private long readTcp(Buffers into, long offset, long length) throws IOException {
+    readTcpLast = true;
     return socket.received.count(kernel.read(socket, into, offset, length));
   }
 
@@ -254,8 +322,12 @@ public final class Inbound {
    * Bytes that the kernel holds now are as good as counted by the writer, who may be deep in a long
    * write. Shutting the gate to read them would send its next write over TCP as well.
    */
-  private boolean findsBytesInKernel() throws IOException {
+  private boolean findsBytesInKernel(Ring ring) throws IOException {
     foundInKernel = door.tcpBytes() + kernel.available(socket);
+    // While the gate is open, the writer's agent sends nothing beyond the mark.
+    if (Gate.state(ring.gate()) == Gate.OPEN && Word.beyond(ring.mark(), foundInKernel) < 0) {
+      throw duplex.dispute(ring);
+    }
     return foundInKernel > door.tcpBytes();
   }
 

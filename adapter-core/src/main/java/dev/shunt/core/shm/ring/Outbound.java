@@ -2,8 +2,10 @@ package dev.shunt.core.shm.ring;
 
 import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
+import dev.shunt.core.Host;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.WholeWrite;
 import dev.shunt.core.Word;
 import dev.shunt.core.shm.waiting.Spinner;
 import java.io.IOException;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes one connection: into the ring while its gate admits bytes, otherwise over TCP. Only the
  * thread that holds the JDK's write lock may write. The monitor guards the published count of TCP
- * bytes, which a file transfer changes without that lock.
+ * bytes, which a file transfer changes without that lock, and is held throughout a {@link Resend}.
  */
 public final class Outbound {
   /** A write up to this size is published once, so it arrives whole, as a loopback segment does. */
@@ -26,13 +28,8 @@ public final class Outbound {
   /** A writer that has filled the ring waits for this much, so as to leave the reader in peace. */
   private static final int ROOM_WORTH_WAITING_FOR = 4 << 10;
 
-  /** A reader that leaves bytes in the ring so long may be dead, which only TCP can tell. */
-  private static final long UNREAD_NANOS = 10_000_000;
-
-  /** The clock would take a sixth of a small write, so writes this close together share a read. */
-  private static final long BURST_NANOS = 1_000;
-
-  private static final int WRITES_PER_CLOCK_READ = 4;
+  /** The most that a write waits for room. */
+  private static final long PATIENCE_NANOS = 10_000_000;
 
   /**
    * A reader that is behind on TCP stays behind, as TCP is what slows it. So a writer gives it time
@@ -42,14 +39,19 @@ public final class Outbound {
 
   private static final long NOT_OPEN = 0;
 
+  private final Host host;
   private final Kernel kernel;
   private final TcpSocket socket;
   private final Duplex duplex;
+  private final long contactNanos;
 
   private @Nullable Spinner spinner;
   private volatile @Nullable Ring ring;
 
-  /** 1 during a write. It is set before the ring is loaded, and read after that is taken away. */
+  /**
+   * 1 during a write or a resend. It is set before the ring is loaded, and read after that is taken
+   * away.
+   */
   private final AtomicInteger writing = new AtomicInteger();
 
   /** The bytes of rings that the connection has given back. */
@@ -58,7 +60,7 @@ public final class Outbound {
   private int transfers;
   private boolean retired;
 
-  // Only the writer changes these.
+  // Only whoever has set that flag changes these.
   private long tail;
   private long roomEnd;
   private long lastMark;
@@ -69,13 +71,16 @@ public final class Outbound {
   /** How many TCP bytes the reader may have to get through before it reaches the ring. */
   private long backlogBytes;
 
-  private int untimedWrites;
-  private long lastClockRead;
-  private long checkpointTime;
-  private long checkpointTail;
+  /**
+   * When the last TCP write began. Only the kernel knows of a dead peer or a cut connection, so the
+   * ring is used only for a short while after that.
+   */
+  private long lastContact;
 
-  Outbound(Kernel kernel, TcpSocket socket, Duplex duplex) {
-    this.kernel = kernel;
+  Outbound(Host host, TcpSocket socket, Duplex duplex) {
+    this.host = host;
+    this.kernel = host.kernel();
+    this.contactNanos = host.options().contactNanos;
     this.socket = socket;
     this.duplex = duplex;
   }
@@ -86,6 +91,7 @@ public final class Outbound {
       ring.retire();
     }
     ring.publishTcpCount(socket.sent.bytes());
+    lastContact = System.nanoTime() - contactNanos;
     this.ring = ring;
     // If the writer misses this, its pass only ends later.
     socket.sent.grantPass(0);
@@ -95,11 +101,20 @@ public final class Outbound {
     ring = null;
   }
 
-  /** Retires the ring and takes it away. Returns whether no write can still be using it. */
+  /**
+   * Retires the ring, and takes it away once it is empty. Returns whether no write can still be
+   * using it.
+   */
   synchronized boolean letGo() {
     Ring ring = this.ring;
     if (ring != null) {
       ring.retire();
+      if (ring.isRecalled()) {
+        resend();
+      }
+      if (ring.holdsBytes()) {
+        return false;
+      }
       this.ring = null;
     }
     return writing.get() == 0;
@@ -110,7 +125,6 @@ public final class Outbound {
     earlierBytes += tail;
     tail = 0;
     roomEnd = 0;
-    checkpointTail = 0;
     openGate = NOT_OPEN;
   }
 
@@ -123,11 +137,46 @@ public final class Outbound {
     }
   }
 
+  /** Moves the ring's unread bytes to TCP, if that keeps their order. Any thread may call. */
+  public synchronized void resend() {
+    Ring ring = this.ring;
+    if (ring != null && writing.compareAndSet(0, 1)) {
+      try {
+        resendAsWriter(ring);
+      } finally {
+        writing.set(0);
+      }
+    }
+  }
+
+  /**
+   * The peer's stream has ended. Returns whether it has died with bytes unread, for which its
+   * kernel would have sent a reset if it had known of them.
+   */
+  synchronized boolean hasLostReader() {
+    Ring ring = this.ring;
+    if (ring == null || ring.hasReaderEnded()) {
+      return false;
+    }
+    ring.retire();
+    return ring.holdsBytes();
+  }
+
+  synchronized boolean isRefuted() {
+    Ring ring = this.ring;
+    return ring != null && ring.sample.isRefuted();
+  }
+
+  synchronized boolean isDisputed() {
+    Ring ring = this.ring;
+    return ring != null && ring.sample.isDisputed();
+  }
+
   /**
    * Lets so many writes skip the layer. They go over TCP, so the gate must not be open, and opening
    * it ends the pass. Only the writer may call.
    */
-  public void grantPass(long writes) {
+  public synchronized void grantPass(long writes) {
     if (openGate == NOT_OPEN) {
       socket.sent.grantPass(writes);
     }
@@ -142,40 +191,45 @@ public final class Outbound {
   }
 
   public long write(Buffers from, long offset, long length) throws IOException {
-    writing.set(1);
+    if (!writing.compareAndSet(0, 1)) {
+      beginAfterResend();
+    }
     try {
+      socket.throwDeferredError();
       return writeEitherPath(from, offset, length);
+    } catch (IOException error) {
+      throw duplex.explain(error);
     } finally {
       writing.lazySet(0);
     }
   }
 
+  private synchronized void beginAfterResend() {
+    writing.set(1);
+  }
+
   private long writeEitherPath(Buffers from, long offset, long length) throws IOException {
     Ring ring = this.ring;
     if (ring == null) {
-      return writeTcp(from, offset, length);
+      return countTcp(kernel.write(socket, from, offset, length));
     }
+    boolean blocking = socket.isBlocking();
     long done = 0;
     try {
       while (done < length) {
         int piece = (int) Math.min(length - done, Math.min(MAX_PUBLISHED, ring.capacity));
-        long asked = Math.min(length - done, MAX_TCP_WRITE);
-        if (done > 0 && patienceNanos(from) <= 0) {
-          // Only the kernel may make a write short, so it gets all the rest in one call.
-          leaveRing(ring);
-          asked = length - done;
-        } else if (writeRing(ring, from, offset + done, piece)) {
+        // Only the kernel may make a write short, so it then gets all the rest in one call.
+        boolean overdue = done > 0 && patienceNanos(from) <= 0;
+        if (!overdue && writeRing(ring, from, offset + done, piece)) {
           done += piece;
-          sealIfUnread(ring);
           continue;
         }
-        long start = System.nanoTime();
-        long count = writeTcp(from, offset + done, asked);
+        long asked = overdue ? length - done : Math.min(length - done, MAX_TCP_WRITE);
+        long count = writeTcp(ring, from, offset + done, asked, blocking);
         if (count < 0) {
           return done > 0 ? done : count;
         }
         done += count;
-        duplex.wroteOverTcp(count, System.nanoTime() - start);
         if (count < asked) {
           break;
         }
@@ -212,8 +266,68 @@ public final class Outbound {
     }
   }
 
-  private long writeTcp(Buffers from, long offset, long length) throws IOException {
-    long count = socket.sent.count(kernel.write(socket, from, offset, length));
+  /** The ring is used again only after a new invitation, which a dead reader cannot give. */
+  private long writeTcp(Ring ring, Buffers from, long offset, long length, boolean blocking)
+      throws IOException {
+    boolean readerAwake = seal(ring);
+    openGate = NOT_OPEN;
+    if (ring.isRecalled()) {
+      resendAsWriter(ring);
+    }
+    long place = socket.sent.bytes();
+    int posted = postSample(ring, from, offset, length);
+    long start = System.nanoTime();
+    long count = 0;
+    try {
+      count =
+          countTcp(
+              blocking
+                  ? WholeWrite.send(kernel, socket, from, offset, length)
+                  : kernel.write(socket, from, offset, length));
+    } finally {
+      if (posted > Math.max(0, count)) {
+        ring.sample.shorten(place, posted, (int) Math.max(0, count));
+      }
+    }
+    if (count > 0) {
+      lastContact = start;
+      if (!readerAwake) {
+        duplex.wroteOverTcp(count, System.nanoTime() - start);
+      }
+    }
+    return count;
+  }
+
+  /** While a file is being sent, the write's place in the stream is not known. */
+  private synchronized int postSample(Ring ring, Buffers from, long offset, long length)
+      throws IOException {
+    return transfers > 0 ? 0 : ring.sample.post(from, offset, length, socket.sent.bytes());
+  }
+
+  private synchronized void resendAsWriter(Ring ring) {
+    if (retired
+        || transfers > 0
+        || socket.sent.hasPass()
+        || socket.sent.bytes() != lastMark
+        || socket.deferredError() != null) {
+      return;
+    }
+    // The monitor keeps the application from seeing, or changing, the options that a resend sets.
+    synchronized (duplex.nagle) {
+      try {
+        int moved = new Resend(host, socket).move(ring, tail);
+        tail -= moved;
+        socket.sent.setRingBytes(earlierBytes + tail);
+        socket.sent.countFile(moved);
+      } catch (IOException error) {
+        socket.deferError(error);
+        duplex.abort();
+      }
+    }
+  }
+
+  private long countTcp(long count) {
+    socket.sent.count(count);
     publishTcpCount();
     return count;
   }
@@ -225,7 +339,7 @@ public final class Outbound {
     }
   }
 
-  /** Returns false if the bytes must go over TCP; the gate is then not open. */
+  /** Returns false if the bytes must go over TCP. */
   private boolean writeRing(Ring ring, Buffers from, long offset, int length) throws IOException {
     // Trust that an open gate is still open: loading it first would fetch its line twice.
     long expected = openGate;
@@ -233,27 +347,29 @@ public final class Outbound {
       return false;
     }
     if (tail + length > roomEnd && !awaitRoom(ring, length, from)) {
-      leaveRing(ring);
       return false;
     }
     ring.put(tail, from, offset, length);
+    // The clock is read while the copy's stores are still on their way, which hides its cost.
+    if (System.nanoTime() - lastContact >= contactNanos) {
+      return false;
+    }
     long published = Gate.of(Gate.OPEN, tail + length);
     if ((expected == NOT_OPEN || !ring.compareAndSetGate(expected, published))
         && !open(ring, published)) {
-      openGate = NOT_OPEN;
       return false;
     }
     openGate = published;
     tail += length;
     writes++;
-    socket.sent.showRingBytes(earlierBytes + tail);
+    socket.sent.setRingBytes(earlierBytes + tail);
     from.addRingBytes(length);
     return true;
   }
 
   private synchronized boolean open(Ring ring, long published) throws IOException {
     long gate = checkedGate(ring);
-    if (Gate.state(gate) != Gate.INVITED || transfers > 0) {
+    if (Gate.state(gate) != Gate.INVITED || transfers > 0 || !duplex.inbound.isTrusted()) {
       return false;
     }
     socket.sent.grantPass(0);
@@ -295,7 +411,7 @@ public final class Outbound {
    * without the reader's help. A non-blocking one has that much for the whole call.
    */
   private long patienceNanos(Buffers call) {
-    return UNREAD_NANOS - (socket.isBlocking() ? 0 : call.elapsedNanos());
+    return PATIENCE_NANOS - (socket.isBlocking() ? 0 : call.elapsedNanos());
   }
 
   private int room(Ring ring) throws IOException {
@@ -304,36 +420,18 @@ public final class Outbound {
     return room;
   }
 
-  /** Comes after publishing, so that the reader does not wait for the clock. */
-  private void sealIfUnread(Ring ring) throws IOException {
-    if (--untimedWrites > 0) {
-      return;
+  /** Returns whether the gate admitted bytes. */
+  private boolean seal(Ring ring) {
+    while (true) {
+      long gate = ring.gate();
+      if (!Word.isIntact(gate) || !Gate.admits(gate)) {
+        noteIfRetired(gate);
+        return false;
+      }
+      if (ring.compareAndSetGate(gate, Gate.withState(gate, Gate.SEALED))) {
+        return true;
+      }
     }
-    long now = System.nanoTime();
-    untimedWrites = now - lastClockRead < BURST_NANOS ? WRITES_PER_CLOCK_READ : 1;
-    lastClockRead = now;
-    if (now - checkpointTime < UNREAD_NANOS) {
-      return;
-    }
-    if (tail - ring.occupied(tail) < checkpointTail) {
-      seal(ring);
-    }
-    checkpointTime = now;
-    checkpointTail = tail;
-  }
-
-  private void leaveRing(Ring ring) {
-    openGate = NOT_OPEN;
-    seal(ring);
-  }
-
-  private static void seal(Ring ring) {
-    long gate;
-    do {
-      gate = ring.gate();
-    } while (Gate.state(gate) == Gate.OPEN
-        && Word.isIntact(gate)
-        && !ring.compareAndSetGate(gate, Gate.withState(gate, Gate.SEALED)));
   }
 
   private long checkedGate(Ring ring) throws IOException {
@@ -341,9 +439,12 @@ public final class Outbound {
     if (Gate.tailBeyond(gate, tail) != 0) {
       throw Word.damaged();
     }
+    return gate;
+  }
+
+  private void noteIfRetired(long gate) {
     if (Gate.state(gate) == Gate.RETIRED) {
       duplex.door.sawRetired = true;
     }
-    return gate;
   }
 }

@@ -2,6 +2,7 @@ package dev.shunt.core.shm.ring;
 
 import dev.shunt.core.Buffers;
 import dev.shunt.core.Memory;
+import dev.shunt.core.Probe;
 import dev.shunt.core.Word;
 import java.io.IOException;
 
@@ -20,12 +21,26 @@ public final class Ring {
 
   // The reader's line, which the writer loads only when it runs out of room.
   private static final int HEAD = 128;
+  private static final int RECALLED = 136;
+  private static final int READER_ENDED = 144;
+
+  /** The head lies as high in its word as the tail does in the gate, so that both wrap alike. */
+  private static final int HEAD_SHIFT = 3;
+
+  /** Below the head: the writer has taken the rest back, to send it over TCP. */
+  private static final int WITHDRAWN = 1;
 
   private static final int PAGE_SIZE = 4096;
 
   public final int capacity;
 
+  final Sample sample;
+
   private final Memory memory;
+
+  /** Of the application's memory. Each end only puts, or only gets. */
+  private final Probe probe;
+
   private final long control;
   private final long data;
 
@@ -34,6 +49,8 @@ public final class Ring {
     this.control = control;
     this.data = data;
     this.capacity = capacity;
+    this.sample = new Sample(memory, control);
+    this.probe = new Probe(memory);
   }
 
   /** Called by the joiner, before it answers. */
@@ -41,7 +58,10 @@ public final class Ring {
     memory.putLong(control + GATE, Gate.of(Gate.SHUT, 0));
     publishTcpCount(0);
     setMark(0);
-    publishHead(0);
+    memory.putLong(control + HEAD, headWord(0));
+    memory.putLong(control + RECALLED, 0);
+    memory.putLong(control + READER_ENDED, 0);
+    sample.initialise();
   }
 
   /** Makes a ring that both ends have left as good as new. */
@@ -102,33 +122,117 @@ public final class Ring {
 
   /** How many of the bytes before {@code tail} the reader has yet to release. */
   int occupied(long tail) throws IOException {
-    return checkedSpan(-Word.beyond(memory.getLongVolatile(control + HEAD), tail));
+    long word = memory.getLongVolatile(control + HEAD);
+    return checkedSpan(-(Word.beyond(word, tail << HEAD_SHIFT) >> HEAD_SHIFT));
   }
 
-  void publishHead(long head) {
-    memory.putLongRelease(control + HEAD, Word.of(head));
+  /** The same for a thread that does not know the tail. Damage is left for a read to find. */
+  boolean holdsBytes() {
+    long gate = gate();
+    try {
+      return Word.isIntact(gate) && occupied(Gate.tail(gate)) > 0;
+    } catch (IOException damaged) {
+      // Or the head has moved past a tail that was loaded too early.
+      return false;
+    }
+  }
+
+  /** The reader has copied these bytes. Fails if the writer has withdrawn them meanwhile. */
+  boolean release(long head, int length) throws IOException {
+    if (memory.compareAndSetLong(control + HEAD, headWord(head), headWord(head + length))) {
+      return true;
+    }
+    if (memory.getLongVolatile(control + HEAD) != withdrawnAt(head)) {
+      throw Word.damaged();
+    }
+    cutTail(head);
+    return false;
+  }
+
+  /** The writer takes back all from {@code head} on. Fails if the reader has got further. */
+  boolean withdraw(long head) {
+    boolean won = memory.compareAndSetLong(control + HEAD, headWord(head), withdrawnAt(head));
+    if (won) {
+      cutTail(head);
+    }
+    return won;
+  }
+
+  /** Both ends do it, so that neither waits for the other. The gate is retired already. */
+  private void cutTail(long head) {
+    memory.putLongRelease(control + GATE, Gate.of(Gate.RETIRED, head));
+  }
+
+  /** The reader asks for the unread bytes to be sent again over TCP. */
+  void recall() {
+    memory.putLongRelease(control + RECALLED, 1);
+    retire();
+  }
+
+  boolean isRecalled() {
+    return memory.getLongVolatile(control + RECALLED) != 0;
+  }
+
+  /** The reader's end is about to end its own output. Without this, a FIN means that it died. */
+  void noteReaderEnded() {
+    memory.putLongRelease(control + READER_ENDED, 1);
+  }
+
+  boolean hasReaderEnded() {
+    return memory.getLongVolatile(control + READER_ENDED) != 0;
+  }
+
+  /** Points {@code view} at as many of these bytes as lie in one run. */
+  Buffers wrap(Buffers view, long position, int length) {
+    long index = position & (capacity - 1);
+    return view.wrap(data + index, (int) Math.min(length, capacity - index));
   }
 
   void put(long position, Buffers from, long offset, int length) throws IOException {
     long done = 0;
-    do {
-      long index = (position + done) & (capacity - 1);
-      long step =
-          Math.min(Math.min(length - done, capacity - index), from.contiguousAt(offset + done));
-      memory.copyChecked(from.addressInPiece(offset + done), data + index, step);
-      done += step;
-    } while (done < length);
+    try {
+      do {
+        long index = (position + done) & (capacity - 1);
+        long step =
+            Math.min(Math.min(length - done, capacity - index), from.contiguousAt(offset + done));
+        long source = from.addressInPiece(offset + done);
+        memory.copy(source, data + index, step);
+        probe.require(source + step - 1);
+        done += step;
+      } while (done < length);
+    } catch (InternalError truncated) {
+      throw badAddress();
+    }
   }
 
-  void get(long position, Buffers into, long offset, int length) {
+  void get(long position, Buffers into, long offset, int length) throws IOException {
     long done = 0;
-    do {
-      long index = (position + done) & (capacity - 1);
-      long step =
-          Math.min(Math.min(length - done, capacity - index), into.contiguousAt(offset + done));
-      memory.copy(data + index, into.addressInPiece(offset + done), step);
-      done += step;
-    } while (done < length);
+    try {
+      do {
+        long index = (position + done) & (capacity - 1);
+        long step =
+            Math.min(Math.min(length - done, capacity - index), into.contiguousAt(offset + done));
+        long target = into.addressInPiece(offset + done);
+        memory.copy(data + index, target, step);
+        probe.require(target + step - 1);
+        done += step;
+      } while (done < length);
+    } catch (InternalError truncated) {
+      throw badAddress();
+    }
+  }
+
+  /** What the kernel says of a buffer in a mapped file that has been truncated. */
+  static IOException badAddress() {
+    return new IOException("Bad address");
+  }
+
+  private static long headWord(long head) {
+    return Word.of(head << HEAD_SHIFT);
+  }
+
+  private static long withdrawnAt(long head) {
+    return Word.of(head << HEAD_SHIFT | WITHDRAWN);
   }
 
   private int checkedSpan(long span) throws IOException {

@@ -6,6 +6,7 @@ import static dev.shunt.core.shm.status.StatusLayout.SLOT_SIZE;
 import dev.shunt.core.Host;
 import dev.shunt.core.Log;
 import dev.shunt.core.Memory;
+import dev.shunt.core.Probe;
 import dev.shunt.core.Proc;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.Text;
@@ -23,10 +24,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes this process's connections for {@code shunt stat}, in a mapped file. Each call stores
- * one counter there, so there is no thread and no system call. Nothing is ever unmapped, so a late
- * store is harmless. Trouble, such as a full {@code shm-dir} or heap, costs only the listing of the
- * connections that open meanwhile.
+ * Publishes this process's connections for {@code shunt stat}, in a mapped file. Each TCP call
+ * stores its counts there, so there is no system call. Nothing is unmapped while a connection is
+ * listed, so a late store is harmless. Trouble, such as a full {@code shm-dir} or heap, costs only
+ * the listing of the connections that open meanwhile.
  */
 @SuppressWarnings("EnumOrdinal") // The layout fixes the order.
 public final class StatusBoard {
@@ -57,6 +58,7 @@ public final class StatusBoard {
 
   private final Host host;
   private final Memory memory;
+  private final Probe probe;
   private final MeetingPlace place;
   private final Deque<Long> freeAddresses = new ArrayDeque<>();
   private final Set<Slot> listed = new HashSet<>();
@@ -76,6 +78,7 @@ public final class StatusBoard {
   public StatusBoard(Host host, MeetingPlace place) {
     this.host = host;
     this.memory = host.memory();
+    this.probe = new Probe(memory);
     this.place = place;
     this.nextCheck = host.nanoTime();
   }
@@ -95,9 +98,20 @@ public final class StatusBoard {
     slot.socket.sent.showAt(0, 0);
     slot.socket.received.showAt(0, 0);
     if (slot.address != 0) {
-      memory.putLongRelease(slot.address + StatusLayout.NUMBER, 0);
       freeAddresses.push(slot.address);
+      put(slot.address + StatusLayout.NUMBER, 0);
       slot.address = 0;
+    }
+  }
+
+  /** Unmaps the file, which has been closed, unless a connection still counts in it. */
+  public synchronized void close() {
+    if (listed.isEmpty()) {
+      forgetFile();
+      for (Memory.Region region : regions) {
+        region.free();
+      }
+      regions.clear();
     }
   }
 
@@ -105,7 +119,7 @@ public final class StatusBoard {
   synchronized void showReason(Slot slot, @Nullable TcpReason reason) {
     slot.reason = reason;
     if (slot.address != 0) {
-      memory.putLong(slot.address + StatusLayout.REASON, reason == null ? 0 : 1 + reason.ordinal());
+      put(slot.address + StatusLayout.REASON, reason == null ? 0 : 1 + reason.ordinal());
     }
   }
 
@@ -121,7 +135,7 @@ public final class StatusBoard {
     showReason(slot, slot.reason);
     int length = endpoints.spell(socket.local(), socket.peer());
     putText(at + StatusLayout.ENDPOINTS, endpoints.bytes, length);
-    memory.putLongRelease(at + StatusLayout.NUMBER, slot.number);
+    put(at + StatusLayout.NUMBER, slot.number);
   }
 
   /** Lists the process, even though it has no connection. Returns whether that worked. */
@@ -137,22 +151,18 @@ public final class StatusBoard {
   public synchronized void showNativeTransport() {
     nativeTransport = true;
     if (open()) {
-      memory.putLong(header + StatusLayout.NATIVE_TRANSPORT, 1);
+      put(header + StatusLayout.NATIVE_TRANSPORT, 1);
     }
   }
 
-  /** Moves to a new file if the old one has been deleted. */
+  /** Starts anew if the file has been deleted or emptied. */
   private void followFile() {
     try {
       RandomAccessFile present = place.presenceFile();
       failed = false;
-      if (present != file) {
+      if (present != file || present.length() < size) {
+        forgetFile();
         file = present;
-        size = 0;
-        freeAddresses.clear();
-        for (Slot slot : listed) {
-          slot.address = 0;
-        }
         for (Slot slot : listed) {
           place(slot);
         }
@@ -162,12 +172,27 @@ public final class StatusBoard {
     }
   }
 
+  private void forgetFile() {
+    file = null;
+    size = 0;
+    freeAddresses.clear();
+    for (Slot slot : listed) {
+      slot.address = 0;
+      slot.socket.sent.showAt(0, 0);
+      slot.socket.received.showAt(0, 0);
+    }
+  }
+
   private boolean grow() {
     RandomAccessFile file = this.file;
     if (failed || file == null || regions.size() >= MAX_REGIONS) {
       return false;
     }
     try {
+      if (file.length() < size) {
+        // It has been emptied, and a write would hide that from the next check.
+        return false;
+      }
       int growth = (int) Math.min(MAX_GROWTH, Math.max(PAGE, size));
       // Written, not sparse: on a full tmpfs the first touch would kill the process.
       file.seek(size);
@@ -190,12 +215,12 @@ public final class StatusBoard {
     long start = region.address();
     if (size == 0) {
       header = start;
-      memory.putLong(start + StatusLayout.NATIVE_TRANSPORT, nativeTransport ? 1 : 0);
-      memory.putLong(start + StatusLayout.VERSION, StatusLayout.LAYOUT_VERSION);
-      memory.putLong(start + StatusLayout.PID, place.pid());
+      put(start + StatusLayout.NATIVE_TRANSPORT, nativeTransport ? 1 : 0);
+      put(start + StatusLayout.VERSION, StatusLayout.LAYOUT_VERSION);
+      put(start + StatusLayout.PID, place.pid());
       putText(start + StatusLayout.NETWORK, StatusLayout.NETWORK_ROOM, Proc.networkNamespace());
       putText(start + StatusLayout.NAME, StatusLayout.NAME_ROOM, host.options().name);
-      memory.putLongRelease(start + StatusLayout.MAGIC, StatusLayout.MAGIC_VALUE);
+      put(start + StatusLayout.MAGIC, StatusLayout.MAGIC_VALUE);
     }
     for (long offset = size == 0 ? HEADER_SIZE : 0; offset < length; offset += SLOT_SIZE) {
       freeAddresses.add(start + offset);
@@ -209,7 +234,21 @@ public final class StatusBoard {
   }
 
   private void putText(long address, byte[] bytes, int length) {
-    memory.putLong(address, length);
-    memory.copyFromArray(bytes, 0, address + Long.BYTES, length);
+    try {
+      memory.putLong(address, length);
+      memory.copyFromArray(bytes, 0, address + Long.BYTES, length);
+      probe.require(address);
+    } catch (InternalError truncated) {
+      // As in put().
+    }
+  }
+
+  private void put(long address, long value) {
+    try {
+      memory.putLongRelease(address, value);
+      probe.require(address);
+    } catch (InternalError truncated) {
+      // The next check of the file finds it too short.
+    }
   }
 }

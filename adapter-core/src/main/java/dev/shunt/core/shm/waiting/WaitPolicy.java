@@ -19,6 +19,7 @@ public final class WaitPolicy {
     boolean peerAsleep;
 
     private long creditNanos;
+    private long unbankedNanos;
   }
 
   /** A send that wakes its reader is about half of the work; the rest is the reader's. */
@@ -37,6 +38,9 @@ public final class WaitPolicy {
 
   /** Carries the process through a collection, but not through a lasting change. */
   private static final long MAX_BALANCE_NANOS = 256_000_000;
+
+  /** A waiter's savings reach the process in such sums, so that threads seldom share a line. */
+  private static final long DEPOSIT_NANOS = 200_000;
 
   /** What the process has at first, and when its debt is forgiven. */
   private static final long GRANT_NANOS = 64_000_000;
@@ -129,10 +133,12 @@ public final class WaitPolicy {
   private void book(Account account, long earned, long charged) {
     account.creditNanos =
         Math.min(account.creditNanos + earned - charged, SPINS_OF_CREDIT * spinNanos);
-    // Without stalls the balance is full, and threads only read it.
-    long room = MAX_BALANCE_NANOS - balanceNanos.get();
-    if (room > 0) {
-      balanceNanos.addAndGet(Math.min(earned, room));
+    account.unbankedNanos += earned;
+    if (account.unbankedNanos >= DEPOSIT_NANOS) {
+      // No branch asks whether it is full: the JIT would compile every spin again when it first is.
+      balanceNanos.addAndGet(
+          Math.min(account.unbankedNanos, MAX_BALANCE_NANOS - balanceNanos.get()));
+      account.unbankedNanos = 0;
     }
   }
 

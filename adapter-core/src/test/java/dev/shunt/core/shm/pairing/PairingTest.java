@@ -3,12 +3,14 @@ package dev.shunt.core.shm.pairing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.shunt.core.Journal;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeMemory;
 import dev.shunt.core.shm.Connection;
 import dev.shunt.core.shm.Wire;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.reflect.Proxy;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +29,7 @@ class PairingTest {
   private static final int VERSION_OFFSET = 8;
   private static final int OFFERER_OFFSET = 16;
   private static final int CLAIM_OFFSET = 40;
+  private static final int AGREED_RING_OFFSET = 48;
 
   @TempDir Path shmDir;
 
@@ -122,6 +125,7 @@ class PairingTest {
       other.get();
       wire.advance(ends[0], ends[1], ends[0], ends[1]);
 
+      wire.prove(ends);
       wire.invite(ends[1]);
       assertThat(wire.write(ends[0], "x")).isEqualTo(1);
       assertThat(wire.read(ends[1])).isEqualTo("x");
@@ -141,6 +145,7 @@ class PairingTest {
           next[successorsFirstEnd], old, next[0], next[1], next[0], next[1], next[0], next[1]);
 
       assertThat(wire.reason(old)).isNotNull();
+      wire.prove(next);
       wire.invite(next[1]);
       assertThat(wire.write(next[0], "new")).isEqualTo(3);
       assertThat(wire.read(next[1])).isEqualTo("new");
@@ -155,6 +160,7 @@ class PairingTest {
 
     TcpSocket[] ends = wire.connect();
     wire.advance(ends[1], ends[0], ends[1], ends[0]);
+    wire.prove(ends);
     wire.invite(ends[1]);
     assertThat(wire.write(ends[0], "x")).isEqualTo(1);
   }
@@ -256,6 +262,7 @@ class PairingTest {
       wire.advance(second);
     }
     assertThat(wire.reason(second[1])).isNull();
+    wire.prove(second);
     wire.invite(second[1]);
     assertThat(wire.write(second[0], "soon")).isEqualTo(4);
     assertThat(wire.read(second[1])).isEqualTo("soon");
@@ -279,7 +286,8 @@ class PairingTest {
 
     wire.advance(ends[1]);
     wire.host.nanoTime += TimeUnit.SECONDS.toNanos(2);
-    wire.advance(ends[0], ends[1], ends[0]);
+    wire.advance(ends[0], ends[1], ends[0], ends[1]);
+    wire.prove(ends);
     wire.invite(ends[1]);
     assertThat(wire.write(ends[0], "late")).isEqualTo(4);
     assertThat(wire.read(ends[1])).isEqualTo("late");
@@ -324,6 +332,41 @@ class PairingTest {
     wire.layer.close(ends[1]);
     assertThat(wire.memory.mappings()).isEmpty();
     wire.connectAndPair();
+  }
+
+  @Test
+  void troubleAfterTheRingsAreAttachedLeavesThemMapped() throws IOException {
+    Wire wire = new Wire(shmDir, "");
+    TcpSocket[] ends = wire.connect();
+    wire.advance(ends);
+    wire.host.journal =
+        (Journal)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Journal.class},
+                (journal, method, arguments) -> {
+                  wire.host.journal = null;
+                  throw new IllegalStateException("broken");
+                });
+
+    wire.advance(ends);
+
+    wire.prove(ends);
+    wire.invite(ends[1]);
+    assertThat(wire.write(ends[0], "x")).isEqualTo(1);
+  }
+
+  @Test
+  void aDamagedAnswerIsNotBlamedOnTheFolder() throws IOException {
+    Wire wire = new Wire(shmDir, "");
+    TcpSocket[] ends = wire.connect();
+    wire.advance(ends);
+    wire.memory.putLong(wire.memory.mappings().get(0) + AGREED_RING_OFFSET, 64);
+
+    wire.advance(ends);
+
+    assertThat(wire.reason(ends[0])).isEqualTo(TcpReason.DAMAGED);
+    assertThat(wire.host.messages).isEmpty();
   }
 
   private void overwriteOffer(int offset) throws IOException {

@@ -48,6 +48,7 @@ class GateStressTest {
           "INVITED>OPEN",
           "OPEN>OPEN",
           "OPEN>SEALED",
+          "INVITED>SEALED",
           "INVITED>SHUT",
           "OPEN>SHUT",
           "SEALED>SHUT",
@@ -97,7 +98,7 @@ class GateStressTest {
     public boolean compareAndSetLong(long address, long expected, long value) {
       stall();
       boolean won = super.compareAndSetLong(address, expected, value);
-      if (won && expected != 0 && (int) address >= FIRST_GATE) {
+      if (won && expected != 0 && (int) address >= FIRST_GATE && (int) address % FIRST_GATE == 0) {
         seen.add(STATES.get(Gate.state(expected)) + ">" + STATES.get(Gate.state(value)));
       }
       return won;
@@ -127,7 +128,9 @@ class GateStressTest {
       Random random = new Random(seed);
       random.nextBytes(stream);
       String spin = List.of("1us", "30us", "300us").get(seed % 3);
-      wire = new Wire(shmDir, "backoff=false,spin=" + spin, new StallingMemory(), 100);
+      String contact = seed % 5 == 0 ? "200us" : "60s";
+      String options = "backoff=false,spin=" + spin + ",contact=" + contact;
+      wire = new Wire(shmDir, options, new StallingMemory(), seed % 8 == 7 ? 400 : 100);
       TcpSocket[] ends = wire.connect();
       writer = ends[0];
       reader = ends[1];
@@ -232,12 +235,19 @@ class GateStressTest {
       return null;
     }
 
-    /** Takes either end's rings away at any moment, after which the two pair again. */
+    /**
+     * Takes either end's rings away at any moment, with or without their bytes, after which the two
+     * pair again.
+     */
     private void keep() {
       Random random = new Random(seed * 31L + 4);
       while (!finished && seed % 4 >= 2) {
         LockSupport.parkNanos(random.nextInt(2_000_000));
-        Connection.of(random.nextBoolean() ? writer : reader).pairing.giveBackIfIdle(0);
+        if (random.nextBoolean() && Connection.of(reader).door.lastBytesInRing() > 0) {
+          Connection.of(reader).door.recall();
+          Connection.of(writer).outbound.resend();
+        }
+        Connection.of(random.nextBoolean() ? writer : reader).pairing.tick(0);
       }
     }
 

@@ -24,7 +24,7 @@ class GateTest {
   private TcpSocket reader;
 
   @BeforeEach
-  void pair() {
+  void pair() throws IOException {
     wire = new Wire(shmDir, "");
     TcpSocket[] ends = wire.connectAndPair();
     writer = ends[0];
@@ -145,7 +145,10 @@ class GateTest {
   @Test
   void aReaderFarBehindOnTcpInvites() throws IOException {
     wire.write(writer, "t".repeat(1000));
-    wire.layer.read(reader, reader.input.wrap(wire.memory.reserve(10), 10), 0, 10);
+    // The first full read gives it a reason to look.
+    for (int read = 0; read < 2; read++) {
+      wire.layer.read(reader, reader.input.wrap(wire.memory.reserve(5), 5), 0, 5);
+    }
 
     assertThat(wire.write(writer, "ring")).isEqualTo(4);
     assertThat(wire.read(reader)).isEqualTo("t".repeat(990) + "ring");
@@ -180,7 +183,7 @@ class GateTest {
     Random random = new Random(1);
     int failures = 0;
     for (int round = 0; round < 300; round++) {
-      TcpSocket[] ends = wire.connectAndPair();
+      TcpSocket[] ends = wire.pair(wire.connectFrom(1001));
       wire.invite(ends[1]);
       assertThat(wire.write(ends[0], "ring")).isEqualTo(4);
       long segment = wire.memory.mappings().get(wire.memory.mappings().size() - 1);

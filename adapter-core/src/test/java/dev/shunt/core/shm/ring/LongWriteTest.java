@@ -29,7 +29,9 @@ class LongWriteTest {
           @Override
           public boolean compareAndSetLong(long address, long expected, long value) {
             boolean set = super.compareAndSetLong(address, expected, value);
-            afterPublishing.run();
+            if ((int) address % Ring.CONTROL_SIZE == 0 && Gate.state(value) == Gate.OPEN) {
+              afterPublishing.run();
+            }
             return set;
           }
         };

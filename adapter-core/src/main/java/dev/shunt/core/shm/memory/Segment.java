@@ -1,6 +1,7 @@
-package dev.shunt.core.shm.pairing;
+package dev.shunt.core.shm.memory;
 
 import dev.shunt.core.Memory;
+import dev.shunt.core.Probe;
 import dev.shunt.core.Word;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.shm.ring.Ring;
@@ -14,25 +15,28 @@ import org.jspecify.annotations.Nullable;
  * The mapped file that the two ends of a connection share: one page of header, then a ring for each
  * direction. An offer has only its header; the end that joins reserves the rings.
  */
-final class Segment {
-  static final int HEADER_SIZE = 4096;
+public final class Segment {
+  public static final int HEADER_SIZE = 4096;
 
   /** No answer yet. */
-  static final long SILENCE = 0;
+  public static final long SILENCE = 0;
 
-  static final long YES = 1;
-  static final long NO_ROOM = 2;
-  static final long GONE = 3;
+  public static final long YES = 1;
+  public static final long NO_ROOM = 2;
+  public static final long GONE = 3;
+
+  /** The joiner's connection has the offer's endpoints, but another stamp. */
+  public static final long STRANGER = 4;
 
   private static final long MAGIC_VALUE = 0x474e4952544e4853L; // "SHNTRING"
-  private static final long LAYOUT_VERSION = 1;
+  private static final long LAYOUT_VERSION = 2;
 
   // Every version keeps these three, so that any agent can sweep any other's offers.
   private static final int MAGIC = 0;
   private static final int VERSION = 8;
   private static final int OFFERER_ID = 16;
 
-  private static final int OFFERER_IS_LOW_END = 24;
+  private static final int OFFERER_BOOT = 24;
   private static final int OFFERED_RING = 32;
   private static final int CLAIM = 40;
   private static final int AGREED_RING = 48;
@@ -40,20 +44,27 @@ final class Segment {
   private static final int OFFERER_ANSWER = 64;
   private static final int JOINER_PID = 72;
   private static final int OFFERER_PID = 80;
+  private static final int OFFERER_STAMP = 88;
+  private static final int GIVEN_BACK = 104;
   private static final int RING_CONTROLS = 256;
 
   private static final byte[] ZEROS = new byte[8192];
 
   /** What an offer says of itself. It never changes. */
-  static final class Offer {
-    final long offererId;
-    final boolean fromLowEnd;
-    final int ringBytes;
-    final boolean sameVersion;
+  public static final class Offer {
+    public final long offererId;
 
-    Offer(long offererId, boolean fromLowEnd, int ringBytes, boolean sameVersion) {
+    /** Names the offerer's kernel, or is 0 if {@code /proc} does not. */
+    public final long boot;
+
+    public final int signedStamp;
+    public final int ringBytes;
+    public final boolean sameVersion;
+
+    public Offer(long offererId, long boot, int signedStamp, int ringBytes, boolean sameVersion) {
       this.offererId = offererId;
-      this.fromLowEnd = fromLowEnd;
+      this.boot = boot;
+      this.signedStamp = signedStamp;
       this.ringBytes = ringBytes;
       this.sameVersion = sameVersion;
     }
@@ -89,25 +100,26 @@ final class Segment {
     this.offerer = offerer;
   }
 
-  static long size(int ringBytes) {
+  public static long size(int ringBytes) {
     return HEADER_SIZE + 2L * ringBytes;
   }
 
   /** Writes an offer into an empty file that nobody else can find yet. */
-  static Segment create(Memory memory, RandomAccessFile file, Offer offer) throws IOException {
+  public static Segment create(Memory memory, RandomAccessFile file, Offer offer)
+      throws IOException {
     ByteBuffer header = ByteBuffer.allocate(HEADER_SIZE).order(ByteOrder.nativeOrder());
     header.putLong(MAGIC, MAGIC_VALUE).putLong(VERSION, LAYOUT_VERSION);
     header.putLong(OFFERER_ID, offer.offererId);
-    header.putLong(OFFERER_IS_LOW_END, offer.fromLowEnd ? 1 : 0);
-    header.putLong(OFFERED_RING, offer.ringBytes).putLong(Lease.OFFERER_LENDS, 1);
+    header.putLong(OFFERER_BOOT, offer.boot).putLong(OFFERER_STAMP, offer.signedStamp);
+    header.putLong(OFFERED_RING, offer.ringBytes);
     file.write(header.array());
     return new Segment(memory, file, offer.ringBytes, true);
   }
 
   /** Null if the file is no offer of any version. */
-  static @Nullable Offer readOffer(RandomAccessFile file) throws IOException {
-    ByteBuffer header = ByteBuffer.allocate(CLAIM).order(ByteOrder.nativeOrder());
-    if (file.read(header.array()) < CLAIM || header.getLong(MAGIC) != MAGIC_VALUE) {
+  public static @Nullable Offer readOffer(RandomAccessFile file) throws IOException {
+    ByteBuffer header = ByteBuffer.allocate(RING_CONTROLS).order(ByteOrder.nativeOrder());
+    if (file.read(header.array()) < OFFERER_BOOT || header.getLong(MAGIC) != MAGIC_VALUE) {
       return null;
     }
     long ringBytes = header.getLong(OFFERED_RING);
@@ -115,21 +127,26 @@ final class Segment {
     if (sameVersion && (!isRingSize(ringBytes) || file.length() < size((int) ringBytes))) {
       return null;
     }
-    boolean fromLowEnd = header.getLong(OFFERER_IS_LOW_END) != 0;
-    return new Offer(header.getLong(OFFERER_ID), fromLowEnd, (int) ringBytes, sameVersion);
+    return new Offer(
+        header.getLong(OFFERER_ID),
+        header.getLong(OFFERER_BOOT),
+        (int) header.getLong(OFFERER_STAMP),
+        (int) ringBytes,
+        sameVersion);
   }
 
-  static Segment open(Memory memory, RandomAccessFile file, Offer offer) throws IOException {
+  public static Segment open(Memory memory, RandomAccessFile file, Offer offer) throws IOException {
     return new Segment(memory, file, offer.ringBytes, false);
   }
 
   /** Takes the offer off the market, to join or to withdraw it. The one winner unlinks the file. */
-  boolean claim() {
-    return memory.compareAndSetLong(base + CLAIM, 0, 1);
+  public boolean claim() {
+    return isWhole() && memory.compareAndSetLong(base + CLAIM, 0, 1);
   }
 
   /** Writes every page: on a full tmpfs, the first touch of a sparse one would kill the process. */
-  void reserveRings(RandomAccessFile file) throws IOException {
+  public void reserveRings(RandomAccessFile file, int agreedBytes) throws IOException {
+    ringBytes = agreedBytes;
     file.seek(HEADER_SIZE);
     for (long left = 2L * ringBytes; left > 0; left -= ZEROS.length) {
       file.write(ZEROS, 0, (int) Math.min(left, ZEROS.length));
@@ -163,46 +180,93 @@ final class Segment {
     this.offerer = offerer;
   }
 
-  /** Called by the offerer, once the joiner has answered yes. */
-  void learnRingBytes() throws IOException {
-    long agreed = Word.value(memory.getLong(base + AGREED_RING));
-    if (!isRingSize(agreed) || agreed > offeredRingBytes) {
-      throw Word.damaged();
-    }
-    ringBytes = (int) agreed;
+  /** Called by the offerer, once the joiner has answered yes. Fails if the word is damaged. */
+  public boolean learnRingBytes() {
+    long word = memory.getLong(base + AGREED_RING);
+    long agreed = Word.unchecked(word);
+    boolean sound = Word.isIntact(word) && isRingSize(agreed) && agreed <= offeredRingBytes;
+    ringBytes = sound ? (int) agreed : 0;
+    return sound;
   }
 
-  boolean isOfferer() {
+  public int ringBytes() {
+    return ringBytes;
+  }
+
+  public boolean isOfferer() {
     return offerer;
   }
 
-  void answer(long answer) {
-    memory.putLongRelease(base + (offerer ? OFFERER_ANSWER : JOINER_ANSWER), answer);
+  /** Says yes. */
+  public void accept(long pid) {
+    memory.putLong(base + (offerer ? OFFERER_PID : JOINER_PID), pid);
+    memory.putLongRelease(base + ownAnswer(), YES);
   }
 
-  /** Comes before this end's yes. */
-  void showPid(long pid) {
-    memory.putLong(base + (offerer ? OFFERER_PID : JOINER_PID), pid);
+  /** Says no. An end that has said yes gives the rings back instead, as the peer may have them. */
+  public void refuse(long answer) {
+    if (!isWhole()) {
+      return;
+    }
+    if (memory.getLong(base + ownAnswer()) == YES) {
+      giveBack();
+      ring(true).retire();
+      ring(false).retire();
+    } else {
+      memory.putLongRelease(base + ownAnswer(), answer);
+    }
   }
 
   /** Valid after the peer's yes, and only a hint: 0 if the peer does not say. */
-  long peerPid() {
+  public long peerPid() {
     return memory.getLong(base + (offerer ? JOINER_PID : OFFERER_PID));
   }
 
-  long peerAnswer() {
-    return memory.getLongVolatile(base + (offerer ? JOINER_ANSWER : OFFERER_ANSWER));
+  public long peerAnswer() {
+    return isWhole()
+        ? memory.getLongVolatile(base + (offerer ? JOINER_ANSWER : OFFERER_ANSWER))
+        : GONE;
   }
 
-  Ring ring(boolean outbound) {
+  /** Comes before the gates are retired, and tells the peer to let go of the segment too. */
+  public void giveBack() {
+    memory.putLongRelease(base + GIVEN_BACK, 1);
+  }
+
+  public boolean isGivenBack() {
+    return memory.getLongVolatile(base + GIVEN_BACK) != 0;
+  }
+
+  public void mapPages() {
+    ring(true).mapPages();
+    ring(false).mapPages();
+  }
+
+  private int ownAnswer() {
+    return offerer ? OFFERER_ANSWER : JOINER_ANSWER;
+  }
+
+  public Ring ring(boolean outbound) {
     long index = outbound == offerer ? 0 : 1;
     long control = base + RING_CONTROLS + index * Ring.CONTROL_SIZE;
     return new Ring(memory, control, base + HEADER_SIZE + index * ringBytes, ringBytes);
   }
 
-  void unmap() {
-    lease.drop();
+  public void unmap() {
+    if (isWhole()) {
+      lease.drop();
+    }
     mapping.free();
+  }
+
+  /** An offer has a name for a while, under which somebody may empty it. */
+  private boolean isWhole() {
+    try {
+      new Probe(memory).require(base + MAGIC);
+      return true;
+    } catch (InternalError truncated) {
+      return false;
+    }
   }
 
   private static boolean isRingSize(long bytes) {

@@ -1,4 +1,4 @@
-package dev.shunt.core.shm.pairing;
+package dev.shunt.core.shm.memory;
 
 import dev.shunt.core.Memory;
 import dev.shunt.core.Word;
@@ -23,10 +23,8 @@ final class Lease {
   private static final int STATE_MASK = (1 << STATE_BITS) - 1;
 
   // Offsets in the segment.
-  static final int OFFERER_LENDS = 88;
   private static final int STATE = 96;
-  private static final int GIVEN_BACK = 104;
-  private static final int CLIENT_PORT = 112;
+  private static final int CLIENT_PORT_AND_STAMP = 112;
   private static final int CLIENT_ADDRESS = 120;
   private static final int ADDRESS_BYTES = 16;
 
@@ -41,11 +39,6 @@ final class Lease {
   /** Called by the first joiner, before it answers. */
   void begin() {
     memory.putLong(base + STATE, Word.of(IN_USE));
-  }
-
-  /** Whether both agents know these words. Valid once the joiner has answered. */
-  boolean isUnderstood() {
-    return memory.getLong(base + OFFERER_LENDS) != 0 && word() != 0;
   }
 
   /** Ends this end's use, unless the other has ended its own already. */
@@ -68,27 +61,27 @@ final class Lease {
   }
 
   /** Only the dialling process proposes, so it has the segment to itself while that is free. */
-  boolean propose(InetSocketAddress client) {
+  boolean propose(InetSocketAddress client, int stamp) {
     long word = word();
     if (stateOf(word) != FREE) {
       return false;
     }
     ByteBuffer address = addressOf(client);
-    memory.putLongRelease(base + CLIENT_PORT, client.getPort());
+    memory.putLongRelease(base + CLIENT_PORT_AND_STAMP, portAndStamp(client, stamp));
     memory.putLongRelease(base + CLIENT_ADDRESS, address.getLong(0));
     memory.putLongRelease(base + CLIENT_ADDRESS + Long.BYTES, address.getLong(Long.BYTES));
     long number = (Word.unchecked(word) >>> STATE_BITS) + 1;
     return memory.compareAndSetLong(base + STATE, word, Word.of(number << STATE_BITS | PROPOSED));
   }
 
-  boolean isProposedTo(InetSocketAddress client) {
-    return stateOf(word()) == PROPOSED && names(client);
+  boolean isProposedTo(InetSocketAddress client, int stamp) {
+    return stateOf(word()) == PROPOSED && names(client, stamp);
   }
 
   /** The word is loaded first, so the endpoint is that of the very proposal that it takes. */
-  boolean accept(InetSocketAddress client) {
+  boolean accept(InetSocketAddress client, int stamp) {
     long word = word();
-    return names(client) && move(word, PROPOSED, IN_USE);
+    return names(client, stamp) && move(word, PROPOSED, IN_USE);
   }
 
   /** Fails if the peer has accepted. */
@@ -98,26 +91,15 @@ final class Lease {
 
   /** Tells the peer that this end will never use the segment again. */
   void drop() {
-    if (word() != 0) {
-      memory.putLongRelease(base + STATE, Word.of(DROPPED));
-    }
+    memory.putLongRelease(base + STATE, Word.of(DROPPED));
   }
 
   boolean isDropped() {
     return stateOf(word()) == DROPPED;
   }
 
-  /** Comes before the gates are retired, and tells the peer that the connection may pair again. */
-  void giveBack() {
-    memory.putLongRelease(base + GIVEN_BACK, 1);
-  }
-
-  boolean isGivenBack() {
-    return memory.getLongVolatile(base + GIVEN_BACK) != 0;
-  }
-
-  private boolean names(InetSocketAddress client) {
-    if (memory.getLongVolatile(base + CLIENT_PORT) != client.getPort()) {
+  private boolean names(InetSocketAddress client, int stamp) {
+    if (memory.getLongVolatile(base + CLIENT_PORT_AND_STAMP) != portAndStamp(client, stamp)) {
       return false;
     }
     ByteBuffer address = addressOf(client);
@@ -138,6 +120,10 @@ final class Lease {
   /** A damaged segment is as good as dropped. */
   private static int stateOf(long word) {
     return Word.isIntact(word) ? (int) word & STATE_MASK : DROPPED;
+  }
+
+  private static long portAndStamp(InetSocketAddress client, int stamp) {
+    return (long) stamp << Short.SIZE | client.getPort();
   }
 
   private static ByteBuffer addressOf(InetSocketAddress endpoint) {

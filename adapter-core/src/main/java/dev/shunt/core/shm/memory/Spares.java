@@ -1,4 +1,4 @@
-package dev.shunt.core.shm.pairing;
+package dev.shunt.core.shm.memory;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.TcpSocket;
@@ -55,10 +55,10 @@ final class Spares {
   }
 
   /** Whether {@link #take} is likely to succeed. */
-  synchronized boolean hasOneFor(Shelf shelf, TcpSocket socket) {
+  synchronized boolean hasOneFor(Shelf shelf, TcpSocket socket, int stamp) {
     for (int i = 0; i < shelf.spare.size(); i++) {
       Lease lease = shelf.spare.get(i).lease;
-      if (socket.isAccepted() ? lease.isProposedTo(socket.peer()) : lease.isFree()) {
+      if (socket.isAccepted() ? lease.isProposedTo(socket.peer(), stamp) : lease.isFree()) {
         return true;
       }
     }
@@ -68,12 +68,12 @@ final class Spares {
   /**
    * A client proposes a spare, and a server accepts it. The newest goes first, so the rest expire.
    */
-  synchronized @Nullable Segment take(Shelf shelf, TcpSocket socket) {
+  synchronized @Nullable Segment take(Shelf shelf, TcpSocket socket, int stamp) {
     for (int i = shelf.spare.size() - 1; i >= 0; i--) {
       Segment segment = shelf.spare.get(i);
       if (socket.isAccepted()
-          ? segment.lease.accept(socket.peer())
-          : segment.lease.propose(socket.local())) {
+          ? segment.lease.accept(socket.peer(), stamp)
+          : segment.lease.propose(socket.local(), stamp)) {
         shelf.spare.remove(i);
         count--;
         shelf.inUse++;

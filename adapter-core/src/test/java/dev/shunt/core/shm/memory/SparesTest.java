@@ -1,4 +1,4 @@
-package dev.shunt.core.shm.pairing;
+package dev.shunt.core.shm.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,12 +6,12 @@ import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeMemory;
 import dev.shunt.core.shm.Connection;
 import dev.shunt.core.shm.Wire;
+import dev.shunt.core.shm.pairing.TcpReason;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -20,7 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Memory that passes to the next connection, or goes back while its own is idle. */
 class SparesTest {
   private static final int RING = 1024;
-  private static final int OFFERER_LENDS = 88;
   private static final int LEASE = 96;
 
   @TempDir Path shmDir;
@@ -129,16 +128,16 @@ class SparesTest {
     wire.invite(pool.get(1)[1]);
     assertThat(wire.write(pool.get(1)[0], "unread")).isPositive();
 
-    for (int tick = 0; tick < 60; tick++) {
+    for (int tick = 0; tick < 610; tick++) {
       wire.tick();
       converse(active, 5, false);
     }
 
-    assertThat(wire.memory.mappings()).as("both of the active one, and the unread one").hasSize(3);
+    assertThat(wire.memory.mappings()).as("both of the active one").hasSize(2);
     wire.write(pool.get(1)[0], " and more");
     assertThat(wire.read(pool.get(1)[1]) + wire.read(pool.get(1)[1])).startsWith("unread and more");
     wire.letTimePass();
-    assertThat(wire.memory.mappings()).hasSize(2);
+    assertThat(wire.memory.mappings()).isEmpty();
     long before = Connection.of(pool.get(2)[0]).outbound.ringBytes();
     assertThat(converse(pool.get(2), 200, false)).isGreaterThan(0.5);
     assertThat(Connection.of(pool.get(2)[0]).outbound.ringBytes())
@@ -147,11 +146,37 @@ class SparesTest {
   }
 
   @Test
-  void aFewIdleConnectionsKeepTheirRingsAndNeedNoThread() throws IOException {
+  void theKeeperEndsOnceEveryConnectionIsIdle() throws IOException {
     start("");
     busyPool(3);
 
-    assertThat(wire.host.background).isNull();
+    wire.letTimePass();
+
+    assertThat(wire.memory.mappings()).isEmpty();
+  }
+
+  @Test
+  void troubleWithOneConnectionStopsNeitherTheKeeperNorTheOthers() throws Exception {
+    start("");
+    busyPool(1);
+    Keeper keeper = (Keeper) wire.host.background;
+    keeper.add(
+        new Keeper.Holder() {
+          private int ticks;
+
+          @Override
+          public void tick(long idleTicks) {
+            if (++ticks == 900) {
+              keeper.remove(this);
+            }
+            throw new IllegalStateException("broken");
+          }
+        });
+
+    wire.letTimePass();
+
+    assertThat(wire.memory.mappings()).isEmpty();
+    assertThat(wire.host.messages).singleElement().asString().contains("broken");
   }
 
   @Test
@@ -167,32 +192,6 @@ class SparesTest {
     wire.host.nanoTime += TimeUnit.SECONDS.toNanos(6);
 
     assertThat(converse(second, 600, false)).isPositive();
-  }
-
-  /** Such an agent leaves the lease's words zero. */
-  @Test
-  void withAnAgentOfAnEarlierReleaseMemoryLastsAsLongAsItsConnection() throws IOException {
-    start(",pair=always");
-    List<TcpSocket[]> pool = new ArrayList<>();
-    while (pool.size() < 8) {
-      TcpSocket[] ends = connect();
-      Set<Long> before = Set.copyOf(wire.memory.mappings());
-      wire.advance(ends[0]);
-      wire.memory.mappings().stream()
-          .filter(base -> !before.contains(base))
-          .forEach(base -> wire.memory.putLong(base + OFFERER_LENDS, 0));
-      assertThat(converse(ends, 10, false)).isPositive();
-      pool.add(ends);
-    }
-
-    for (int tick = 0; tick < 60; tick++) {
-      wire.tick();
-    }
-
-    for (TcpSocket[] ends : pool) {
-      assertThat(converse(ends, 1, true)).isEqualTo(1);
-    }
-    assertThat(wire.memory.mappings()).isEmpty();
   }
 
   private void start(String options) {

@@ -1,0 +1,119 @@
+package dev.shunt.core.shm.memory;
+
+import dev.shunt.core.Host;
+import dev.shunt.core.Log;
+import dev.shunt.core.Proc;
+import dev.shunt.core.options.Options;
+import java.io.File;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** How much shared memory this process may still take. */
+public final class Budget {
+  private static final int USUAL_MAX_MAP_COUNT = 65_530;
+
+  /** One pairing asks several times. */
+  private static final long READING_NANOS = 10_000_000;
+
+  private final Host host;
+  private final Options options;
+  private final Log log;
+  private final File shmDir;
+  private final String proc;
+  private long usedBytes;
+  private int segments;
+  private int maxSegments;
+
+  private @Nullable Cgroup cgroup;
+  private long cgroupShare;
+  private long cgroupReadAt;
+
+  Budget(Host host, String proc) {
+    this.host = host;
+    this.options = host.options();
+    this.log = host.log();
+    this.proc = proc;
+    this.shmDir = new File(options.shmDir);
+  }
+
+  /** Checks the limits, and that as much would stay free as this process holds. */
+  public synchronized boolean hasRoomFor(long bytes) {
+    if (usedBytes + bytes > limit()) {
+      return false;
+    }
+    if (usedBytes + bytes > freeBytes() - bytes) {
+      log.stayingOnTcp("shm-dir " + shmDir + " is too full");
+      return false;
+    }
+    return true;
+  }
+
+  /** Whether so much could go to one connection and leave plenty for the others. */
+  public synchronized boolean canSpare(long bytes) {
+    return usedBytes + bytes <= Math.min(limit() / 2, freeBytes() / 4);
+  }
+
+  public boolean isFull() {
+    return shmDir.canWrite() && freeBytes() < Segment.size(options.ringBytes);
+  }
+
+  /** Whether the cgroup has filled up so far that even busy connections must give way. */
+  synchronized boolean isOverdrawn() {
+    return usedBytes / 2 > limit();
+  }
+
+  synchronized boolean charge(long bytes, boolean isNewSegment) {
+    if (usedBytes + bytes > limit()) {
+      return false;
+    }
+    if (isNewSegment && segments >= maxSegments()) {
+      log.stayingOnTcp("shared memory takes half of the mappings that vm.max_map_count allows");
+      return false;
+    }
+    usedBytes += bytes;
+    segments += isNewSegment ? 1 : 0;
+    return true;
+  }
+
+  /** No thread may be using the segment. */
+  void free(Segment segment) {
+    segment.unmap();
+    refund(segment.chargedBytes);
+  }
+
+  /** Takes back all that one segment was charged. */
+  synchronized void refund(long bytes) {
+    usedBytes -= bytes;
+    segments--;
+  }
+
+  /** The lower of the {@code memory} option and what the cgroup leaves. */
+  private long limit() {
+    long now = host.nanoTime();
+    if (cgroup == null || now - cgroupReadAt >= READING_NANOS) {
+      Cgroup found = cgroup != null ? cgroup : new Cgroup(proc);
+      cgroupShare = found.share();
+      cgroupReadAt = now;
+      cgroup = found;
+    }
+    return Math.min(options.memoryBytes, cgroupShare);
+  }
+
+  /** A tmpfs without a limit reports no blocks at all. */
+  private long freeBytes() {
+    long free = shmDir.getUsableSpace();
+    return free == 0 && shmDir.getTotalSpace() == 0 && shmDir.exists() ? Long.MAX_VALUE : free;
+  }
+
+  /** Each is a mapping, and a JVM that cannot make another one crashes. */
+  private int maxSegments() {
+    if (maxSegments == 0) {
+      try {
+        maxSegments = Integer.parseInt(Proc.read(proc + "/sys/vm/max_map_count").strip()) / 2;
+      } catch (IOException | NumberFormatException unknown) {
+        maxSegments = USUAL_MAX_MAP_COUNT / 2;
+      }
+    }
+    return maxSegments;
+  }
+}
