@@ -16,11 +16,15 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 
-/** Temporary directories and cgroups. They go at exit, even by Ctrl-C, after any running JVM. */
+/**
+ * Temporary directories, cgroups and namespaces. They go at exit, even by Ctrl-C, after any running
+ * JVM.
+ */
 final class Scratch {
   private final Path root;
   private final List<Path> directories = new ArrayList<>();
   private final List<Cgroup> cgroups = new ArrayList<>();
+  private final List<NatNamespace> namespaces = new ArrayList<>();
 
   private boolean exiting;
 
@@ -45,7 +49,13 @@ final class Scratch {
     return cgroup;
   }
 
-  /** Removes the directories and cgroups made so far, whose processes must have ended. */
+  synchronized NatNamespace newNatNamespace() throws IOException, Skipped {
+    NatNamespace namespace = new NatNamespace();
+    namespaces.add(namespace);
+    return namespace;
+  }
+
+  /** Removes all that was made so far, whose processes must have ended. */
   synchronized void endRound() throws InterruptedException {
     stayIfExiting();
     removeRound();
@@ -64,6 +74,8 @@ final class Scratch {
     // A cgroup's files go with it.
     cgroups.forEach(cgroup -> remove(cgroup.directory(), 0));
     cgroups.clear();
+    namespaces.forEach(NatNamespace::close);
+    namespaces.clear();
   }
 
   /** Where {@link #extract} puts files, under their resource names. */

@@ -43,7 +43,9 @@ record Setup(
         : application.classPath(scratch);
   }
 
-  /** Put before the commands of one round, holds them to the workload's cores and quota. */
+  /**
+   * Put before the commands of one round, holds them to the workload's cores, quota and network.
+   */
   List<String> newLauncher(Workload workload) throws IOException, Skipped {
     List<String> launcher = new ArrayList<>();
     if (workload.quotaPercent() > 0) {
@@ -53,6 +55,9 @@ record Setup(
       } catch (IOException e) {
         throw new Skipped(e.getMessage() + " (see --cgroup)");
       }
+    }
+    if (workload.natRule()) {
+      launcher.addAll(scratch.newNatNamespace().launcher());
     }
     int cores = oneCore ? 1 : workload.cores();
     if (cores > 0) {

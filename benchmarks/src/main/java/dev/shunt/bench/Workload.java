@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param cores how many CPUs all its processes are pinned to, or 0 for no pinning
  * @param quotaPercent how much of one CPU all its processes may use together, or 0 for no quota
  * @param neighbourThreads how many threads of another process compute meanwhile
+ * @param natRule whether it runs in a network namespace that has a NAT rule
  * @param plainServer whether the server runs on plain TCP in every variant
  * @param nativeClient whether its client is no JVM, so that a Unix socket takes the adapter's place
  * @param turnMillis unless 0, the variants of a round all warm up, and then take turns this long
@@ -46,6 +47,7 @@ record Workload(
     int cores,
     int quotaPercent,
     int neighbourThreads,
+    boolean natRule,
     boolean plainServer,
     boolean nativeClient,
     int turnMillis,
