@@ -173,6 +173,22 @@ class ForcedRacesTest {
     assertThat(memory.mappings()).isEmpty();
   }
 
+  /** The reader's buffer lies in a mapped file, which ends after the bytes that come over TCP. */
+  @Test
+  void aReadThatFaultsAfterProgressLosesNothing() throws IOException {
+    TcpSocket[] ends = wire.connectAndPair();
+    assertThat(wire.write(ends[0], "tcp ")).isZero();
+    wire.invite(ends[1]);
+    assertThat(wire.write(ends[0], "ring")).isEqualTo(4);
+    memory.inCopy =
+        () -> {
+          throw new InternalError("truncated");
+        };
+
+    assertThat(wire.read(ends[1])).isEqualTo("tcp ");
+    assertThat(wire.read(ends[1])).isEqualTo("ring");
+  }
+
   /** A JVM cannot test its own file lock. An agent whose file will not open counts as alive. */
   private void makeAgentsLookForeign() throws IOException {
     for (Path presence : files(Presence.PREFIX)) {

@@ -210,52 +210,62 @@ public final class Inbound {
    */
   private long readAnnounced(Ring ring, Buffers into, long offset, long length) throws IOException {
     long done = 0;
-    while (done < length) {
-      long tcpCount = ring.tcpCount();
-      long gate = ring.gate();
-      int inRing = ring.unread(gate, door.head);
-      long tcpFirst = door.tcpBytesDue(ring, tcpCount, gate, inRing);
-      if (inRing == 0 && Gate.admits(gate)) {
-        tcpFirst = Math.max(tcpFirst, foundInKernel - door.tcpBytes());
-      }
-      if (tcpFirst <= 0 && inRing > 0) {
-        if (tcpFirst < 0) {
+    try {
+      while (done < length) {
+        long tcpCount = ring.tcpCount();
+        long gate = ring.gate();
+        int inRing = ring.unread(gate, door.head);
+        long tcpFirst = door.tcpBytesDue(ring, tcpCount, gate, inRing);
+        if (inRing == 0 && Gate.admits(gate)) {
+          tcpFirst = Math.max(tcpFirst, foundInKernel - door.tcpBytes());
+        }
+        if (tcpFirst <= 0 && inRing > 0) {
+          if (tcpFirst < 0) {
+            throw duplex.dispute(ring);
+          }
+          if (readTcpLast && done == 0) {
+            readTcpLast = false;
+            findsBytesInKernel(ring);
+          }
+          leftInRing = inRing;
+          pacer.found(inRing);
+          int count = (int) Math.min(inRing, length - done);
+          if (readRing(ring, into, offset + done, count)) {
+            done += count;
+            if (Gate.state(gate) == Gate.OPEN) {
+              break;
+            }
+          }
+          continue;
+        }
+        if (done > 0 && (tcpFirst > 0 || Gate.state(gate) == Gate.RETIRED)) {
+          // Go on, as a read of one TCP stream would, but only as far as cannot block or fail.
+          tcpFirst = Math.min(tcpFirst > 0 ? tcpFirst : length, kernel.available(socket));
+        }
+        if (tcpFirst <= 0) {
+          break;
+        }
+        long count = readTcp(into, offset + done, Math.min(tcpFirst, length - done));
+        if (count == END_OF_STREAM
+            && inRing > 0
+            && !door.isRetired()
+            && kernel.isConnected(socket)) {
           throw duplex.dispute(ring);
         }
-        if (readTcpLast && done == 0) {
-          readTcpLast = false;
-          findsBytesInKernel(ring);
+        if (count < 0) {
+          return done > 0 ? done : count;
         }
-        leftInRing = inRing;
-        pacer.found(inRing);
-        int count = (int) Math.min(inRing, length - done);
-        if (readRing(ring, into, offset + done, count)) {
-          done += count;
-          if (Gate.state(gate) == Gate.OPEN) {
-            break;
-          }
+        compareWithSample(into, offset + done, count);
+        done += count;
+        if (inRing == 0 && (Gate.state(gate) == Gate.SEALED || tcpFirst - count > ring.capacity)) {
+          // A reader that is behind never waits, and would otherwise never invite.
+          door.invite();
         }
-        continue;
       }
-      if (done > 0 && (tcpFirst > 0 || Gate.state(gate) == Gate.RETIRED)) {
-        // Go on, as a read of one TCP stream would, but only as far as cannot block or fail.
-        tcpFirst = Math.min(tcpFirst > 0 ? tcpFirst : length, kernel.available(socket));
-      }
-      if (tcpFirst <= 0) {
-        break;
-      }
-      long count = readTcp(into, offset + done, Math.min(tcpFirst, length - done));
-      if (count == END_OF_STREAM && inRing > 0 && !door.isRetired() && kernel.isConnected(socket)) {
-        throw duplex.dispute(ring);
-      }
-      if (count < 0) {
-        return done > 0 ? done : count;
-      }
-      compareWithSample(into, offset + done, count);
-      done += count;
-      if (inRing == 0 && (Gate.state(gate) == Gate.SEALED || tcpFirst - count > ring.capacity)) {
-        // A reader that is behind never waits, and would otherwise never invite.
-        door.invite();
+    } catch (IOException error) {
+      // What has been taken cannot be put back, and the cause will stop the next read too.
+      if (done == 0) {
+        throw error;
       }
     }
     return done;
