@@ -2,14 +2,20 @@ package dev.shunt.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shunt.analysis.model.Progress;
+import dev.shunt.analysis.model.Trace;
 import dev.shunt.it.harness.Diagnosis;
 import dev.shunt.it.harness.Jdk;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.program.Blunder;
+import dev.shunt.it.program.Flood;
 import dev.shunt.it.program.Hindered;
 import dev.shunt.it.program.Talk;
 import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +89,30 @@ class LiveIT extends Forking {
     sandbox.shunt("export", "--format", "perfetto", "-o", "timeline", "t").run();
     sandbox.shunt("diff", "t", "t").start().awaitRefusal("has rolled");
     assertThat(jvm.stderr()).isEmpty();
+  }
+
+  /** A stopped process has the files that a kill would leave, and can be stopped again. */
+  @Test
+  void aKillAtAnyMomentOfRollingLeavesAWholeTrace() throws Exception {
+    Jvm jvm =
+        sandbox
+            .java(Flood.class)
+            .dummy("trace=t,trace-roll=true,trace-limit=1m,payload=all")
+            .start();
+    jvm.awaitLine("flowing");
+    for (int moment = 0; moment < 100; moment++) {
+      Path left = Files.createDirectory(sandbox.workDir().resolve("left" + moment));
+      jvm.stop();
+      for (Path file : Trace.filesIn(sandbox.workDir().resolve("t"))) {
+        Files.setLastModifiedTime(
+            Files.copy(file, left.resolve(file.getFileName())), FileTime.fromMillis(0));
+      }
+      jvm.signal("CONT");
+
+      Trace trace = Trace.open(left, Progress.SILENT);
+      assertThat(trace.gaps()).isEmpty();
+      assertThat(trace.connections()).hasSize(1);
+    }
   }
 
   private JvmCommand run(int port) {

@@ -73,8 +73,28 @@ class ReportIT extends Forking {
             drawnAfter(
                 chromium,
                 "const box = document.querySelector('input'); box.value = 'ASK 19998'; box.dispatchEvent(new Event('input'))"))
-        .contains("4 rows ✕", "<code>ask 19998\\n</code>")
+        .contains(
+            "4 rows in the part searched ✕",
+            "rows left out of this page",
+            "<code>ask 19998\\n</code>")
         .doesNotContain("<code>ask 19997");
+  }
+
+  @Test
+  void theSearchFindsAnyTextThatWasSent() throws Exception {
+    Tool chromium = Tool.require("chromium");
+    sandbox
+        .java(Conversations.class, "say", "x".repeat(300) + "\"needle\"", 0, 1)
+        .dummy("trace=run,faults=short-read:at=310")
+        .run();
+    sandbox.shunt("report", "-o", "page.html", "run").run();
+
+    assertThat(
+            drawnAfter(
+                chromium,
+                "const box = document.querySelector('input'); box.value = 'x\"needle\"'; box.dispatchEvent(new Event('input'))"))
+        .as("the write, and the two reads that share the text")
+        .contains("3 rows ✕");
   }
 
   /** The page's own policy would refuse the script that plays the user. */

@@ -2,13 +2,18 @@ package dev.shunt.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shunt.analysis.model.Trace;
 import dev.shunt.it.harness.Jvm;
+import dev.shunt.it.harness.Manual;
+import dev.shunt.it.program.Sloppy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -63,6 +68,36 @@ class ShakeIT extends Shaking {
     assertThat(shake(0, sloppy("spin"), "--runs", "1").stdout())
         .contains("Although the undisturbed run passed, its trace shows this:")
         .anyMatch(line -> line.startsWith("busy-select: "));
+  }
+
+  @Test
+  @Tag("heavy")
+  void theRecipeForCiShowsAndKeepsNoCredential() throws Exception {
+    String[] flags = {"--runs=1", "--shrink-runs=0", "--set=faults=short-read:connection=d1:at=1"};
+    Jvm masked = shake(1, sloppy("login"), with(flags, "--set=trace=shake-trace"));
+    String report =
+        Manual.recipe("shake.md", "shake-report.html")
+            .replaceAll("(?s).*shunt.jar (report [^\n;]*).*", "$1");
+    sandbox.shunt((Object[]) report.split(" ")).run();
+
+    for (String kept :
+        List.of(
+            masked.stdout().toString(),
+            Files.readString(sandbox.workDir().resolve("shake-report.html")))) {
+      assertThat(kept).contains("AUTH ********").doesNotContain(Sloppy.PASSWORD);
+    }
+    assertThat(Trace.filesIn(sandbox.workDir().resolve("shake-trace")))
+        .isNotEmpty()
+        .allSatisfy(
+            file ->
+                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                    .isEqualTo("rw-------"));
+    assertThat(shake(1, sloppy("login"), with(flags, "--set=payload=1k", "--reveal")).stdout())
+        .anyMatch(line -> line.contains(Sloppy.PASSWORD));
+  }
+
+  private static String[] with(String[] flags, String... more) {
+    return Stream.concat(Stream.of(flags), Stream.of(more)).toArray(String[]::new);
   }
 
   @Test

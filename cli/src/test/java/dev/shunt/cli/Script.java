@@ -11,6 +11,7 @@ import dev.shunt.core.format.TraceWriter;
 import dev.shunt.core.format.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.SelectionKey;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -85,9 +86,13 @@ final class Script {
     }
 
     long emit(TraceRecord filled) {
+      return emit(filled, 1);
+    }
+
+    long emit(TraceRecord filled, long thread) {
       time += 1000;
       filled.time = time;
-      filled.thread = 1;
+      filled.thread = thread;
       try {
         return writer.append(filled);
       } catch (IOException e) {
@@ -101,6 +106,8 @@ final class Script {
 
     private final Actor actor;
     private final long id;
+    private long thread = 1;
+    private int blocking = 1;
     private final Way sent = new Way(Values.SENT, RecordType.WRITE);
     private final Way received = new Way(Values.RECEIVED, RecordType.READ);
 
@@ -108,7 +115,7 @@ final class Script {
       actor = actors.computeIfAbsent(process, Actor::new);
       sides.add(this);
       id = sides.size();
-      actor.emit(record.reset(RecordType.CONNECTED, Phase.NOTE, id).add(role).setText(endpoints));
+      emit(record.reset(RecordType.CONNECTED, Phase.NOTE, id).add(role).setText(endpoints));
     }
 
     /** Writes each chunk, and has the peer read it. */
@@ -138,7 +145,7 @@ final class Script {
       record.reset(RecordType.READ, Phase.RETURN, id).add(1).add(1).add(1).add(received.offset);
       record.result = status;
       record.error = status == Values.THROWN ? "java.net.SocketException: Connection reset" : "";
-      actor.emit(record);
+      emit(record);
       return this;
     }
 
@@ -147,7 +154,7 @@ final class Script {
       record.reset(RecordType.READ, Phase.REPEAT, id).add(1).add(1).add(0).add(received.offset);
       record.result = SocketCalls.WOULD_BLOCK;
       try {
-        actor.writer.count(actor.emit(record), 1000, false, nanos);
+        actor.writer.count(emit(record), 1000, false, nanos);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -160,8 +167,29 @@ final class Script {
       return this;
     }
 
+    Side onThreadOfItsOwn() {
+      thread = 1 + id;
+      return this;
+    }
+
+    /** From now on a selector watches it, and no read blocks. */
+    Side select() {
+      blocking = 0;
+      emit(record.reset(RecordType.INTEREST, Phase.RETURN, id).add(999).add(SelectionKey.OP_READ));
+      return this;
+    }
+
+    Side noteSlow(String head) {
+      emit(record.reset(RecordType.SLOW, Phase.NOTE, id).add(0).setText(head));
+      return this;
+    }
+
+    private long emit(TraceRecord filled) {
+      return actor.emit(filled, thread);
+    }
+
     Side close() {
-      actor.emit(record.reset(RecordType.CLOSE, Phase.RETURN, id));
+      emit(record.reset(RecordType.CLOSE, Phase.RETURN, id));
       return this;
     }
 
@@ -180,7 +208,7 @@ final class Script {
 
       void enter(int length) {
         if (!entered) {
-          actor.emit(record.reset(type, Phase.ENTER, id).add(length).add(1).add(1).add(offset));
+          emit(record.reset(type, Phase.ENTER, id).add(length).add(1).add(blocking).add(offset));
         }
         entered = true;
       }
@@ -195,7 +223,7 @@ final class Script {
             int kept = (int) Math.min(step, payloadLimit - offset);
             record.reset(RecordType.DATA, Phase.NOTE, id).add(direction).add(offset);
             System.arraycopy(bytes, done, record.reserveData(kept), 0, kept);
-            actor.emit(record);
+            emit(record);
           }
           digest.update(bytes, done, step);
           done += step;
@@ -205,10 +233,10 @@ final class Script {
             digest.reset();
           }
         }
-        record.reset(type, Phase.RETURN, id).add(bytes.length).add(1).add(1);
+        record.reset(type, Phase.RETURN, id).add(bytes.length).add(1).add(blocking);
         record.add(offset - bytes.length).add(0).add(payloadLimit == 0 ? -1 : digest.getValue());
         record.result = bytes.length;
-        actor.emit(record);
+        emit(record);
       }
 
       void emitDigest() {
@@ -218,7 +246,7 @@ final class Script {
       private void emitDigest(long length) {
         if (length > 0) {
           record.reset(RecordType.DIGEST, Phase.NOTE, id).add(direction).add(offset - length);
-          actor.emit(record.add(length).add(digest.getValue()));
+          emit(record.add(length).add(digest.getValue()));
         }
       }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.shunt.analysis.model.Trace;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceReader;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -22,6 +24,8 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the commands make of an old trace, and of files that are no longer one. */
 class TraceInputTest extends Scripted {
@@ -83,12 +87,10 @@ class TraceInputTest extends Scripted {
 
   @Test
   void aFileThatAnAgentIsJustCreatingIsWaitedFor() throws Exception {
-    Path headed = folder.resolve("headed");
-    new TraceWriter(headed, Long.MAX_VALUE, new MappedMemory()).close(Layout.Status.RECORDING);
     Path run = Files.createDirectory(folder.resolve("run"));
     Path file = run.resolve("app-1.shunt");
 
-    for (byte[] beginning : List.of(new byte[0], Files.readAllBytes(headed))) {
+    for (byte[] beginning : beginnings()) {
       Path whole = write(sample);
       FutureTask<Outcome> shown = new FutureTask<>(() -> Outcome.of("show", "--summary", run));
       Thread command = new Thread(shown);
@@ -103,6 +105,45 @@ class TraceInputTest extends Scripted {
     }
     Files.write(file, new byte[0]);
     Outcome.of("show", run).failsWith("the file is empty");
+  }
+
+  /** An earlier release ended a part before it made the next. */
+  @ParameterizedTest
+  @EnumSource(names = {"RECORDING", "LIMIT_REACHED"})
+  void aKillBeforeAPartHasItsFirstRecordLosesNothing(Layout.Status ofLastPart) throws IOException {
+    Path run = run(ALL, ofLastPart, script -> script.connect("app", "app").ask("a", "b"));
+    Path next = Path.of(Trace.filesIn(run).get(0).toString().replace(".shunt", ".part1.shunt"));
+    for (byte[] beginning : beginnings()) {
+      leave(next, beginning);
+
+      Outcome shown =
+          Outcome.of("show", "--summary", run).exits(0).prints("killed", "client sent 1 bytes");
+      assertThat(shown.err()).isEmpty();
+    }
+  }
+
+  @Test
+  void aProcessThatWasKilledAsItStartedLeavesTheOthersReadable() throws IOException {
+    Path run = talk(client -> client.ask("a", "b"));
+    for (byte[] beginning : beginnings()) {
+      leave(run.resolve("late-1.shunt"), beginning);
+
+      assertThat(Outcome.of("explain", run).exits(0).err()).contains("late-1.shunt is left out");
+      diff(run, run).failsWith("late-1.shunt");
+    }
+  }
+
+  private List<byte[]> beginnings() throws IOException {
+    Path headed = folder.resolve("headed");
+    new TraceWriter(headed, Long.MAX_VALUE, new MappedMemory()).close(Layout.Status.RECORDING);
+    byte[] header = Files.readAllBytes(headed);
+    byte[] unpublished = Arrays.copyOf(sample, 200);
+    System.arraycopy(header, 0, unpublished, 0, HEADER);
+    return List.of(new byte[0], header, unpublished);
+  }
+
+  private static void leave(Path file, byte[] bytes) throws IOException {
+    Files.setLastModifiedTime(Files.write(file, bytes), FileTime.fromMillis(0));
   }
 
   @Test

@@ -52,7 +52,7 @@ final class TestRun
     this.name = name;
     this.schedule = schedule;
     this.ordinary = ordinary;
-    this.watch = new Watch(traceDir, schedule, patience);
+    this.watch = new Watch(traceDir, schedule, patience, /* reveals= */ false);
   }
 
   @Override

@@ -49,7 +49,7 @@ class IncidentsIT extends Serving {
         ("bank's thread \"pool-.*\" sent \".*UPDATE pgbench_accounts.* to 127.0.0.1:"
                 + databasePort)
             + " on c\\d+, from .*Bank.transfer\\(Bank.java:\\d+\\), and has had no answer for [\\d.]+ s,"
-            + " where answers usually take [\\d.]+ ms";
+            + " where answers usually begin in [\\d.]+ ms";
     assertThat(Diagnosis.await(sandbox, verdict, "bank").kind()).isEqualTo("unanswered");
     assertThat(Diagnosis.await(sandbox, verdict, "bank", "customer").evidence())
         .anyMatch(

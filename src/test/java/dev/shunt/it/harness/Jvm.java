@@ -3,10 +3,13 @@ package dev.shunt.it.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A forked JVM. Every wait has a deadline, and fails with the JVM's output and thread dump. */
 public final class Jvm {
@@ -93,6 +96,34 @@ public final class Jvm {
   public void awaitRefusal(String cause) throws InterruptedException {
     if (awaitExit() != 2 || stderr().size() != 1 || !stderr().get(0).contains(cause)) {
       throw failure("did not refuse with '" + cause + "'");
+    }
+  }
+
+  /** Sends a signal by its name, such as {@code CONT}. */
+  public void signal(String name) throws IOException, InterruptedException {
+    int status = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start().waitFor();
+    if (status != 0) {
+      throw failure("could not be sent " + name);
+    }
+  }
+
+  /** Sends SIGSTOP, and waits until every thread has stopped. */
+  public void stop() throws IOException, InterruptedException {
+    signal("STOP");
+    try (Stream<Path> threads = Files.list(Path.of("/proc/" + pid() + "/task"))) {
+      for (Path thread : threads.toList()) {
+        while (!hasStopped(thread)) {
+          Thread.sleep(1);
+        }
+      }
+    }
+  }
+
+  private static boolean hasStopped(Path thread) {
+    try {
+      return Files.readString(thread.resolve("stat")).contains(") T ");
+    } catch (IOException ended) {
+      return true;
     }
   }
 

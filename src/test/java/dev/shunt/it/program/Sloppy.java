@@ -1,5 +1,7 @@
 package dev.shunt.it.program;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +18,7 @@ import java.util.concurrent.FutureTask;
 
 /** Clients with one partial-I/O bug each, or none, against an echo server in the same JVM. */
 public final class Sloppy {
+  public static final String PASSWORD = "hunter22";
   private static final int MESSAGE = 32;
 
   private Sloppy() {}
@@ -32,6 +35,7 @@ public final class Sloppy {
         case "silent" -> {}
         case "write" -> writeOnce(address);
         case "twice" -> readCarelesslyTwice(address);
+        case "login" -> logInAgainIfCut(address);
         case "spin" -> spin(address);
         case "merge" -> {
           // Whether one round merges is up to the scheduler.
@@ -61,6 +65,19 @@ public final class Sloppy {
         if (!Arrays.equals(sent, received)) {
           throw new IllegalStateException("wrong reply in round " + round);
         }
+      }
+    }
+  }
+
+  /** After a short read it logs in again, and waits for more than will come. */
+  private static void logInAgainIfCut(InetSocketAddress address) throws IOException {
+    try (Socket socket = new Socket(address.getAddress(), address.getPort())) {
+      socket.getOutputStream().write(new byte[MESSAGE]);
+      int count = socket.getInputStream().read(new byte[MESSAGE]);
+      if (count < MESSAGE) {
+        socket.getInputStream().readNBytes(MESSAGE - count);
+        socket.getOutputStream().write(("AUTH " + PASSWORD + "\r\n").getBytes(UTF_8));
+        socket.getInputStream().readNBytes(MESSAGE);
       }
     }
   }

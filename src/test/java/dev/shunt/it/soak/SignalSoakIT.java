@@ -81,12 +81,12 @@ class SignalSoakIT extends Soak {
     boolean diesStopped = random.nextBoolean();
     for (int stop = 1; stop <= STOPS_EACH; stop++) {
       pauseUpTo(MOMENT);
-      signal("STOP", victim);
+      victim.jvm.signal("STOP");
       // Whatever the victim was doing, it holds nothing that others need.
       survivor.talk(2);
       pauseUpTo(MOMENT);
       if (stop < STOPS_EACH || !diesStopped) {
-        signal("CONT", victim);
+        victim.jvm.signal("CONT");
         assertThat(victim.number("broken-lanes")).as("%s", victim.jvm).isZero();
       }
       assertThat(survivor.number("broken-lanes")).as("%s", survivor.jvm.stdout()).isZero();
@@ -111,10 +111,5 @@ class SignalSoakIT extends Soak {
   private static void callWithoutEnd(Peer caller, Peer callee) throws InterruptedException {
     caller.startLane(callee, 1, ENDLESS, LARGE);
     caller.startLane(callee, ENDLESS, 2, SMALL);
-  }
-
-  private static void signal(String name, Peer victim) throws Exception {
-    Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + victim.jvm.pid()).start();
-    assertThat(kill.waitFor()).as("%s", victim.jvm).isZero();
   }
 }

@@ -93,5 +93,8 @@ public final class Values {
   public static final int PIECE_RESULT = 1;
   public static final int PIECE_RING_BYTES = 2;
 
+  /** Bytes that follow others of their direction after so long are a message of their own. */
+  public static final long MESSAGE_PAUSE_NANOS = 250_000_000;
+
   private Values() {}
 }

@@ -273,12 +273,15 @@ final class Recorder {
           count(call.enteredAs, false, lastTime);
         }
       }
-      file = null;
-      current.close(Layout.Status.LIMIT_REACHED);
+      // A part says that it is full only once its successor is there, whenever a kill comes.
       TraceWriter next = files.createNext();
       file = next;
       Arrays.fill(knownThreads, 0);
-      restatement.write(next, files.part(), lastTime);
+      try {
+        restatement.write(next, files.part(), lastTime);
+      } finally {
+        current.close(Layout.Status.LIMIT_REACHED);
+      }
       return next.append(record);
     }
   }

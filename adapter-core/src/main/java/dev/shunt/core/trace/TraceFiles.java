@@ -51,7 +51,6 @@ final class TraceFiles {
     }
   }
 
-  /** The last one must have been closed. */
   TraceWriter createNext() throws IOException {
     if (++part >= 2) {
       Files.deleteIfExists(pathOf(part - 2));

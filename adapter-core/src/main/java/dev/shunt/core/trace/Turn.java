@@ -2,14 +2,12 @@ package dev.shunt.core.trace;
 
 import dev.shunt.core.Buffers;
 import dev.shunt.core.format.TraceRecord;
+import dev.shunt.core.format.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes that have last moved one way on a socket. Under the recorder's monitor. */
 final class Turn {
   private static final int HEAD_BYTES = 64;
-
-  /** A silence so long is worth a note, and what follows it is a new message. */
-  private static final long PAUSE_NANOS = 250_000_000;
 
   boolean sent;
   long lastMove = System.nanoTime();
@@ -29,7 +27,7 @@ final class Turn {
   }
 
   void moved(boolean nowSent, long time, @Nullable Buffers bytes, long offset, long count) {
-    if (!begun || nowSent != sent || time - lastMove > PAUSE_NANOS) {
+    if (!begun || nowSent != sent || time - lastMove > Values.MESSAGE_PAUSE_NANOS) {
       headLength = bytes == null ? 0 : (int) Math.min(count, HEAD_BYTES);
       if (bytes != null) {
         bytes.copyOut(offset, head, headLength);
@@ -48,7 +46,7 @@ final class Turn {
    * One is due each time the wait has doubled, so that a killed process's trace shows its length.
    */
   boolean takeNoteIfDue(long now) {
-    if (now - lastMove < Math.max(PAUSE_NANOS, 2 * notedAge)) {
+    if (now - lastMove < Math.max(Values.MESSAGE_PAUSE_NANOS, 2 * notedAge)) {
       return false;
     }
     notedAge = now - lastMove;

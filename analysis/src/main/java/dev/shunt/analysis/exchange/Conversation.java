@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Conversation {
   private static final int HEAD_BYTES = 64;
 
-  /** Bytes that follow others of their direction after so long are a message of their own. */
-  private static final long PAUSE = 250_000_000;
+  private static final long PAUSE = Values.MESSAGE_PAUSE_NANOS;
 
   private static final int HABIT = 3;
   private static final long NOT_YET = Long.MAX_VALUE;
@@ -64,6 +63,16 @@ public final class Conversation {
   /** Whether each side has only ever taken its turn. */
   public boolean isRegular() {
     return !irregular;
+  }
+
+  /** Whether it is usual, or one of the first on a connection where each side keeps to its turn. */
+  public boolean expectsAnswerTo(Exchange exchange) {
+    return isUsual(exchange) || (!irregular && answered <= HABIT);
+  }
+
+  /** Whether this end is a server's, or listens even while no thread is in a read. */
+  boolean isAlwaysWaiting() {
+    return watched || !socket.isClient();
   }
 
   /** Whether such a request has always had an answer, as an acknowledgement or a report has not. */
@@ -141,8 +150,9 @@ public final class Conversation {
     request.bytes += record.result;
     request.calls++;
     request.askedTime = record.time;
-    request.waitingSince = watched || reading || !socket.isClient() ? record.time : NOT_YET;
+    request.waitingSince = isAlwaysWaiting() || reading ? record.time : NOT_YET;
     request.held = false;
+    request.looksAwaited = expectsAnswerTo(request);
   }
 
   private @Nullable Exchange answer(TraceRecord record) {

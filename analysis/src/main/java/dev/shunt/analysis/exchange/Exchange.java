@@ -22,6 +22,10 @@ public final class Exchange {
   long answeredTime = OPEN;
   long waitingSince;
   boolean held;
+
+  /** Whether, when it was made, the connection's habits promised an answer. */
+  boolean looksAwaited;
+
   byte[] head = NO_BYTES;
   long stack;
   long answeringThread;
@@ -71,7 +75,10 @@ public final class Exchange {
     return answeredTime;
   }
 
-  /** Of one that is answered. The time before a client began to read does not count. */
+  /**
+   * Up to the first byte, of one that is answered. The time before a client began to read does not
+   * count.
+   */
   public long nanos() {
     return Math.max(0, answeredTime - waitingSince);
   }

@@ -11,6 +11,7 @@ import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;
 import dev.shunt.core.format.Values;
+import dev.shunt.core.options.FaultKind;
 import java.nio.channels.SelectionKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,10 @@ final class End {
   boolean lingersZero;
   boolean speaksTls;
   boolean waitExpired;
+  boolean hadResetInjected;
+
+  /** Whether a selector has found room in it since its last write. */
+  boolean hasRoom;
 
   /** One thread has written while another waited to read, so a waiting reader silences nobody. */
   boolean hasOwnReader;
@@ -93,9 +98,12 @@ final class End {
   /** Such as {@code c3}. */
   String label() {
     TracedConnection connection = socket.connection();
-    return connection != null
-        ? connection.label()
-        : socket.peer().isEmpty() ? socket.local() : socket.peer();
+    if (connection != null) {
+      return connection.label();
+    }
+    String endpoint = socket.peer().isEmpty() ? socket.local() : socket.peer();
+    // The address of a listener that is older than the trace is not on record.
+    return endpoint.isEmpty() ? "socket #" + socket.id() : endpoint;
   }
 
   boolean isLive() {
@@ -150,6 +158,12 @@ final class End {
         && other.firstUnreadSend.time() > close.time();
   }
 
+  /** Whether it had closed before the other end began the first write that it did not read. */
+  boolean closedBeforeTheWrite() {
+    Call unread = other == null ? null : other.firstUnreadSend;
+    return close != null && unread != null && close.time() <= unread.began();
+  }
+
   /** Whether it read the start of the peer's turn, found no more, and did not answer. */
   boolean stoppedMidway() {
     return lastRead != null
@@ -179,6 +193,7 @@ final class End {
       case WRITE, GATHER, TRANSFER -> wrote(actor, record);
       case CONNECTED -> opener = socket.role() == Role.FOUND ? null : actor;
       case ACCEPT -> opener = actor;
+      case FAULT -> hadResetInjected |= record.text().startsWith(FaultKind.RESET.label);
       case BLOCKING -> blocks = record.value(Values.ARGUMENT) != 0;
       case LISTEN -> {
         opener = actor;
@@ -263,6 +278,7 @@ final class End {
       return;
     }
     asynchronousOutput = null;
+    hasRoom = false;
     Call call = Call.of(actor, record);
     shortWrite =
         !wantsRoom

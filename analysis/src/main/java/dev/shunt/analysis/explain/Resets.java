@@ -12,7 +12,10 @@ final class Resets {
   static void find(Run run, Findings findings) {
     for (End victim : run.ends()) {
       Call failure = victim.reset;
-      if (failure == null || findings.explains(victim) || endsTls(victim, failure)) {
+      if (failure == null
+          || findings.explains(victim)
+          || endsTls(victim, failure)
+          || endsBetweenExchanges(run, victim, failure)) {
         continue;
       }
       End culprit = victim.other;
@@ -36,6 +39,21 @@ final class Resets {
       evidence.add(Words.totals(victim));
       findings.add(Finding.Kind.RESET, sentence, evidence, failure.time(), List.of(victim));
     }
+  }
+
+  /** Some clients always leave with a reset. If nothing was in flight, that is only their close. */
+  private static boolean endsBetweenExchanges(Run run, End server, Call failure) {
+    End client = server.other;
+    if (server.socket.connection() == null || server.socket.isClient() || server.hadResetInjected) {
+      return false;
+    }
+    return failure.type().reads()
+        && run.conversationOf(server).open() == null
+        && (client == null
+            || (client.close != null
+                && !client.hadResetInjected
+                && !client.mayHaveInput()
+                && !server.mayHaveInput()));
   }
 
   /** Closing alerts that cross a close are answered with a reset, which TLS libraries ignore. */
@@ -64,7 +82,7 @@ final class Resets {
             + "closed after a read that would have blocked, in the middle of what "
             + (victim.owner() + " was sending.");
       }
-      return End.timeOf(victim.firstUnreadSend) < close.time() && !unread.isEmpty()
+      return !culprit.closedBeforeTheWrite() && !unread.isEmpty()
           ? start + "closed" + unread + "."
           : start + "closed, and " + victim.owner() + " went on writing.";
     }

@@ -7,6 +7,7 @@ import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.analysis.model.TracedSocket.Role;
+import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
@@ -26,7 +27,7 @@ final class Run {
   private record SelectorId(TracedProcess process, long number) {}
 
   final Waits waits = new Waits();
-  final Exchanges exchanges = new Exchanges(any -> true);
+  final Exchanges exchanges = new Exchanges();
 
   /** Those in which no thread can go on by itself. */
   private final Set<TracedProcess> still = new HashSet<>();
@@ -54,6 +55,9 @@ final class Run {
       still.add(actor.process());
     } else if (record.type == RecordType.STILL) {
       still.remove(actor.process());
+    }
+    if (record.type == RecordType.SELECT) {
+      noteRoom(actor.process(), record);
     }
     if (end == null) {
       return null;
@@ -141,6 +145,16 @@ final class Run {
         .filter(listener -> listener.process().ending().isComplete())
         .reduce((earlier, later) -> later)
         .orElse(null);
+  }
+
+  private void noteRoom(TracedProcess process, TraceRecord select) {
+    for (int i = Values.SELECT_READY; i + 1 < select.valueCount(); i += 2) {
+      End ready =
+          (select.value(i + 1) & SocketCalls.POLL_OUT) == 0 ? null : end(process, select.value(i));
+      if (ready != null) {
+        ready.hasRoom = true;
+      }
+    }
   }
 
   static String port(String endpoint) {

@@ -1,8 +1,8 @@
 package dev.shunt.analysis.explain;
 
 import dev.shunt.analysis.exchange.Conversation;
+import dev.shunt.analysis.exchange.Durations;
 import dev.shunt.analysis.exchange.Exchange;
-import dev.shunt.analysis.exchange.Peer;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
 import java.util.ArrayList;
@@ -72,12 +72,9 @@ final class SlowAnswers {
     }
     longPolls.note(exchange);
     Conversation conversation = run.conversationOf(end);
-    Peer peer = conversation.peer();
-    long usual = peer.count() > Unanswered.HISTORY ? peer.nanosAt(50) : 0;
-    boolean awaited =
-        exchange.holdsItsThread()
-            || conversation.isUsual(exchange)
-            || (conversation.isRegular() && conversation.answered() <= Unanswered.HISTORY);
+    Durations answers = conversation.peer().firstBytes();
+    long usual = answers.count() > Unanswered.HISTORY ? answers.median() : 0;
+    boolean awaited = exchange.holdsItsThread() || conversation.expectsAnswerTo(exchange);
     if (awaited
         && exchange.nanos()
             >= (usual == 0 ? SLOW_WITHOUT_HISTORY : Math.max(SLOW, Unanswered.SLOW_FACTOR * usual))
@@ -122,8 +119,13 @@ final class SlowAnswers {
     }
     findings.add(
         Finding.Kind.SLOW_ANSWER,
-        (Words.request(exchange) + ", and the answer took " + Words.span(exchange.nanos()))
-            + (slow.usualNanos == 0 ? "" : " where it usually takes " + Words.span(slow.usualNanos))
+        (Words.request(exchange)
+                + ", and the answer took "
+                + Words.span(exchange.nanos())
+                + " to begin")
+            + (slow.usualNanos == 0
+                ? ""
+                : ", where it usually takes " + Words.span(slow.usualNanos))
             + ("; " + whereTheTimeWent(exchange) + "."),
         evidence,
         exchange.askedTime(),

@@ -130,7 +130,7 @@ final class Standstill {
               if (key.wants(SelectionKey.OP_READ) && key.readSince() <= select.asleepSince()) {
                 add(end, select.on(end.socket.id(), For.INPUT));
               }
-              if (key.wants(SelectionKey.OP_WRITE)) {
+              if (key.wants(SelectionKey.OP_WRITE) && !end.hasRoom) {
                 add(end, select.on(end.socket.id(), For.OUTPUT));
               }
               if (key.wants(SelectionKey.OP_ACCEPT)) {

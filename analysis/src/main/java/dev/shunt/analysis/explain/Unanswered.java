@@ -1,8 +1,8 @@
 package dev.shunt.analysis.explain;
 
 import dev.shunt.analysis.exchange.Conversation;
+import dev.shunt.analysis.exchange.Durations;
 import dev.shunt.analysis.exchange.Exchange;
-import dev.shunt.analysis.exchange.Peer;
 import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.Frames;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ final class Unanswered {
   private boolean isOverdue(Exchange request) {
     End end = now.run.endOf(request);
     Conversation conversation = now.run.conversationOf(end);
-    Peer peer = conversation.peer();
+    Durations answers = conversation.peer().firstBytes();
     long age = ageOf(request);
     boolean awaited = end.socket.isClient() ? isAwaited(request, end) : isOwed(request, end);
     // Without the other end, a kill may have come a moment after any request.
@@ -79,8 +79,8 @@ final class Unanswered {
         seenAtBothEnds ? now.isStuck(end, request.askedTime()) : age >= Moment.PATIENCE;
     return awaited
         && lasted
-        && peer.count() >= HISTORY
-        && Math.max(age, Moment.PATIENCE) >= SLOW_FACTOR * peer.nanosAt(50)
+        && answers.count() >= HISTORY
+        && Math.max(age, Moment.PATIENCE) >= SLOW_FACTOR * answers.median()
         && !findings.explains(end)
         && (end.other == null || end.other.unread() == 0)
         && !longPolls.includes(request);
@@ -162,8 +162,8 @@ final class Unanswered {
         Words.request(request)
             + (end.socket.isClient() ? ", and has had no answer" : ", and has not answered")
             + (ageOf(request) < Moment.PATIENCE ? "" : " for " + Words.span(ageOf(request)))
-            + (", where answers usually take "
-                + Words.span(now.run.conversationOf(end).peer().nanosAt(50))
+            + (", where answers usually begin in "
+                + Words.span(now.run.conversationOf(end).peer().firstBytes().median())
                 + "."),
         evidence,
         request.askedTime(),

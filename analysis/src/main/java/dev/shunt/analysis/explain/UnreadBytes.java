@@ -117,17 +117,29 @@ final class UnreadBytes {
     } else {
       evidence.add("no thread of " + reader.owner() + " waits to read from " + reader.label());
     }
-    String outcome =
-        reader.close != null
-            ? " closed without reading."
-            : reader.isLive() ? " has not read." : " never read.";
     findings.add(
         Finding.Kind.UNREAD_BYTES,
         (sender.owner() + " sent " + amount(reader) + " on " + reader.label())
-            + (" that " + reader.owner() + outcome),
+            + outcome(reader, sender),
         evidence,
         since(reader, sender),
         List.of(reader));
+  }
+
+  private static String outcome(End reader, End sender) {
+    if (reader.closedBeforeTheWrite()) {
+      return " after " + reader.owner() + " had closed it.";
+    }
+    if (sender.firstUnreadSend != null
+        && reader.process().ending() == Ending.EXITED
+        && reader.isAbandonedAt(sender.firstUnreadSend.began())) {
+      return " after " + reader.owner() + " had exited.";
+    }
+    String what =
+        reader.close != null
+            ? " closed without reading."
+            : reader.isLive() ? " has not read." : " never read.";
+    return " that " + reader.owner() + what;
   }
 
   private void findUnaccepted(End dialler) {

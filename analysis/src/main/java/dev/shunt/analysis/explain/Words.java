@@ -67,9 +67,9 @@ public final class Words {
 
   static String history(Peer peer) {
     return "of "
-        + count(peer.count(), "answer")
-        + ", the slowest took "
-        + span(peer.slowest().get(0).nanos());
+        + count(peer.firstBytes().count(), "answer")
+        + ", the slowest began after "
+        + span(peer.firstBytes().longest());
   }
 
   static String shortWrite(Call write) {

@@ -1,10 +1,12 @@
 package dev.shunt.analysis.model;
 
+import dev.shunt.analysis.secret.Masking;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One pass over the records of several processes, in time order. A record's times count from the
- * start of the trace, and it is valid until the next call of {@link #next}.
+ * start of the trace, and it is valid until the next call of {@link #next}. All payload is read
+ * through here, and has its credentials masked unless the trace was {@link Trace#revealed}.
  */
 public final class Events implements Closeable {
   static final int RECORDS_PER_UPDATE = 1 << 16;
@@ -23,13 +26,23 @@ public final class Events implements Closeable {
     final Parts reader;
     final TraceRecord record = new TraceRecord();
 
-    Source(TracedProcess process) throws IOException {
+    final @Nullable Masking masking;
+    byte[] realPayload = new byte[0];
+
+    Source(TracedProcess process, boolean reveals) throws IOException {
       this.process = process;
+      this.masking = reveals ? null : new Masking();
       this.reader = new Parts(process.parts());
     }
 
     boolean advance() throws IOException {
       boolean found = reader.next(record);
+      if (found && masking != null) {
+        if (record.type == RecordType.DATA) {
+          realPayload = Arrays.copyOf(record.data, record.dataLength);
+        }
+        masking.apply(record);
+      }
       record.time += process.clockShift;
       record.lastRepeatTime += record.phase == TraceRecord.Phase.REPEAT ? process.clockShift : 0;
       return found;
@@ -44,7 +57,7 @@ public final class Events implements Closeable {
   private @Nullable Source current;
   private long count;
 
-  Events(List<TracedProcess> processes, Progress progress) throws IOException {
+  Events(List<TracedProcess> processes, boolean reveals, Progress progress) throws IOException {
     this.progress = progress;
     this.totalBytes =
         processes.stream()
@@ -53,7 +66,7 @@ public final class Events implements Closeable {
             .sum();
     try {
       for (TracedProcess process : processes) {
-        Source source = new Source(process);
+        Source source = new Source(process, reveals);
         sources.add(source);
         if (source.advance()) {
           waiting.add(source);
@@ -80,6 +93,12 @@ public final class Events implements Closeable {
 
   public TraceRecord record() {
     return Objects.requireNonNull(current).record;
+  }
+
+  /** Starts with the bytes of a DATA record as they were. They are to search, and never to show. */
+  public byte[] realPayload() {
+    Source source = Objects.requireNonNull(current);
+    return source.masking == null ? source.record.data : source.realPayload;
   }
 
   public TracedProcess process() {

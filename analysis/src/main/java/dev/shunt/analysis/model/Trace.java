@@ -1,6 +1,5 @@
 package dev.shunt.analysis.model;
 
-import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.TraceException;
 import dev.shunt.core.format.TraceReader;
 import java.io.IOException;
@@ -12,14 +11,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A recorded run. Opening it checks every record and indexes processes, threads and sockets; memory
@@ -27,8 +22,6 @@ import java.util.stream.Stream;
  * processes are still running.
  */
 public final class Trace {
-  private static final long JUST_NOW_MILLIS = 1000;
-  private static final long POLL_NANOS = 5_000_000;
 
   private final String name;
   private final List<TracedProcess> processes;
@@ -36,8 +29,13 @@ public final class Trace {
   private final long wallClockStart;
   private final Instant opened;
 
-  private Trace(String name, List<TracedProcess> found, Instant opened) {
+  private final List<Path> unbegun;
+  private final boolean reveals;
+
+  private Trace(String name, List<TracedProcess> found, List<Path> unbegun, Instant opened) {
     this.name = name;
+    this.unbegun = unbegun;
+    this.reveals = false;
     this.opened = opened;
     this.wallClockStart = alignClocks(found);
     this.processes =
@@ -46,6 +44,16 @@ public final class Trace {
     tellNamesakesApart((process, turn) -> "/" + process.pid());
     // In containers, every process may be pid 1.
     tellNamesakesApart((process, turn) -> "#" + turn);
+  }
+
+  private Trace(Trace same, boolean reveals) {
+    this.name = same.name;
+    this.unbegun = same.unbegun;
+    this.opened = same.opened;
+    this.wallClockStart = same.wallClockStart;
+    this.processes = same.processes;
+    this.connections = same.connections;
+    this.reveals = reveals;
   }
 
   private void tellNamesakesApart(BiFunction<TracedProcess, Integer, String> suffix) {
@@ -65,25 +73,25 @@ public final class Trace {
   /** Opens several as one run. A path that does not exist may be a list, joined by colons. */
   public static Trace open(List<Path> paths, Progress progress) throws IOException {
     Instant opened = Instant.now();
-    Map<Path, Path> files = new LinkedHashMap<>();
-    for (Path path : paths.stream().flatMap(Trace::listed).toList()) {
-      for (Path file : filesOf(path)) {
-        files.putIfAbsent(file.toFile().getCanonicalFile().toPath(), file);
-      }
-    }
-    long total = sizeOf(files.values());
+    FileSet found = FileSet.of(paths);
+    long total = sizeOf(found.begun());
     List<TracedProcess> processes = new ArrayList<>();
     long done = 0;
-    for (List<Path> parts : Parts.group(List.copyOf(files.values()))) {
+    for (List<Path> parts : Parts.group(found.begun())) {
       long before = done;
       processes.add(
           new TracedProcess(
-              parts, position -> progress.update(Math.min(before + position, total), total)));
+              parts,
+              found.wasRolling(parts.get(parts.size() - 1)),
+              position -> progress.update(Math.min(before + position, total), total)));
       done += sizeOf(parts);
     }
     progress.update(total, total);
     return new Trace(
-        paths.stream().map(Path::toString).collect(Collectors.joining(":")), processes, opened);
+        paths.stream().map(Path::toString).collect(Collectors.joining(":")),
+        processes,
+        found.unbegun(),
+        opened);
   }
 
   /** Whether a process is recording to this file. */
@@ -92,21 +100,18 @@ public final class Trace {
       return reader.isBeingWritten() || Header.of(file).isOpenInItsProcess(file);
     } catch (TraceException | NoSuchFileException unreadable) {
       // One that has only just been created, or has rolled on.
-      return changedJustNow(file) || !Files.exists(file);
+      return FileSet.changedJustNow(file) || !Files.exists(file);
     }
   }
 
   /** A folder's traces, without the drafts that agents make beside them. */
   public static List<Path> filesIn(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries
-          .filter(file -> file.toString().endsWith(Layout.SUFFIX) && Files.isRegularFile(file))
-          .sorted()
-          .toList();
-    }
+    return FileSet.in(folder);
+  }
+
+  /** The same trace, whose records have their credentials in clear if that is wanted. */
+  public Trace revealed(boolean wanted) {
+    return new Trace(this, wanted);
   }
 
   /** Its paths, as they were typed. */
@@ -159,68 +164,24 @@ public final class Trace {
         gaps.add(process.file() + " is incomplete: " + cause);
       }
     }
+    for (Path file : unbegun) {
+      gaps.add(file + " is left out: it holds no record, as when a process is killed as it starts");
+    }
     return gaps;
   }
 
   /** The records of all processes, in time order. */
   public Events events(Progress progress) throws IOException {
-    return new Events(processes, progress);
+    return events(processes, progress);
   }
 
   /** The records of some processes, in time order. */
   public Events events(List<TracedProcess> some, Progress progress) throws IOException {
-    return new Events(some, progress);
-  }
-
-  private static Stream<Path> listed(Path path) {
-    List<String> names = List.of(path.toString().split(":", -1));
-    return Files.exists(path) || names.contains("")
-        ? Stream.of(path)
-        : names.stream().map(Path::of);
+    return new Events(some, reveals, progress);
   }
 
   private static long sizeOf(Collection<Path> files) {
     return files.stream().mapToLong(file -> file.toFile().length()).sum();
-  }
-
-  private static List<Path> filesOf(Path path) throws IOException {
-    if (!Files.exists(path)) {
-      throw new TraceException(path, "no such file or directory");
-    }
-    if (Files.isRegularFile(path)) {
-      return List.of(path);
-    }
-    if (!Files.isDirectory(path)) {
-      throw new TraceException(path, "neither a file nor a directory");
-    }
-    List<Path> files = filesIn(path);
-    if (files.isEmpty()) {
-      throw new TraceException(path, "the directory holds no " + Layout.SUFFIX + " file");
-    }
-    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(JUST_NOW_MILLIS);
-    for (Path file : files) {
-      while (isBeingCreated(file) && System.nanoTime() - deadline < 0) {
-        LockSupport.parkNanos(POLL_NANOS);
-      }
-    }
-    return files;
-  }
-
-  /** An agent's file has its name a moment before it has its header and its first record. */
-  private static boolean isBeingCreated(Path file) throws IOException {
-    if (!changedJustNow(file)) {
-      return false;
-    }
-    if (Files.size(file) == 0) {
-      return true;
-    }
-    try (TraceReader reader = new TraceReader(file, Long.MAX_VALUE)) {
-      return reader.position() == reader.end();
-    }
-  }
-
-  private static boolean changedJustNow(Path file) {
-    return System.currentTimeMillis() - file.toFile().lastModified() < JUST_NOW_MILLIS;
   }
 
   /** Processes of one boot share the monotonic clock; only the wall clock relates those of two. */

@@ -48,7 +48,10 @@ public final class TracedProcess {
 
   String label;
 
-  TracedProcess(List<Path> files, LongConsumer position) throws IOException {
+  /**
+   * @param wasRolling whether the part after the last of these was created, and has no record
+   */
+  TracedProcess(List<Path> files, boolean wasRolling, LongConsumer position) throws IOException {
     header = Header.of(files.get(0));
     label = name();
     lastRecordTime = header.record().time;
@@ -62,7 +65,7 @@ public final class TracedProcess {
         }
       }
       parts = reader.read();
-      ending = reader.isTruncated() ? Ending.TRUNCATED : endingOf(reader.latest());
+      ending = reader.isTruncated() ? Ending.TRUNCATED : endingOf(reader.latest(), wasRolling);
     }
     ownCode = new OwnCode(property("main"), stacks.values().stream().flatMap(String::lines));
   }
@@ -172,9 +175,12 @@ public final class TracedProcess {
     }
   }
 
-  private Ending endingOf(TraceReader reader) throws IOException {
+  private Ending endingOf(TraceReader reader, boolean wasRolling) throws IOException {
 
-    Layout.Status status = reader.status();
+    Layout.Status status =
+        wasRolling && reader.status() == Layout.Status.LIMIT_REACHED
+            ? Layout.Status.RECORDING
+            : reader.status();
     return switch (status) {
       case RECORDING ->
           reader.isBeingWritten() || (sockets.isEmpty() && header.isOpenInItsProcess(file()))

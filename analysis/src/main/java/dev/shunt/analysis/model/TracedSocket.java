@@ -140,7 +140,7 @@ public final class TracedSocket {
   void index(TraceRecord record) {
     switch (record.type) {
       case BIND -> local = record.text();
-      case LISTEN -> role = Role.LISTENER;
+      case LISTEN, ACCEPT -> role = Role.LISTENER;
       case CONNECT -> {
         peer = record.text();
         stack = record.value(Values.CONNECT_STACK);

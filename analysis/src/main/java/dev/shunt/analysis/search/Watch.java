@@ -24,11 +24,13 @@ public final class Watch implements Closeable {
   private final LiveTrace live;
   private final Schedule schedule;
   private final Patience patience;
+  private final boolean reveals;
   private Duration still = Duration.ZERO;
   private Duration time = Duration.ZERO;
   private @Nullable Trace trace;
 
-  public Watch(Path traceDir, Schedule schedule, Patience patience) {
+  public Watch(Path traceDir, Schedule schedule, Patience patience, boolean reveals) {
+    this.reveals = reveals;
     this.traceDir = traceDir;
     this.live = new LiveTrace(traceDir);
     this.schedule = schedule;
@@ -70,7 +72,7 @@ public final class Watch implements Closeable {
         frozen == null ? Survey.EMPTY : Survey.of(frozen, scope),
         frozen == null || ending == Ending.THREW || (ending == Ending.EXITED && status != 0)
             ? new Explanation(List.of(), List.of())
-            : Explanation.of(frozen, Progress.SILENT),
+            : Explanation.of(frozen.revealed(reveals), Progress.SILENT),
         frozen != null && schedule.hard() && StruckRead.of(frozen) == StruckRead.UNTIMED,
         output);
   }

@@ -79,6 +79,13 @@ public record Comparison(
     }
     one.locate(places(differences, Difference::first), progress);
     two.locate(places(differences, Difference::second), progress);
+    if (differences.stream()
+        .anyMatch(
+            each ->
+                each.kind() == Difference.Kind.BYTES
+                    && each.places().stream().anyMatch(Place::isInCredential))) {
+      findings.notes.add("a difference lies in a credential, which is masked; --reveal shows it");
+    }
     differences.sort(Comparator.comparingLong(Difference::time));
     if (rules.requiresRing()) {
       if (one.hasAdapter()) {

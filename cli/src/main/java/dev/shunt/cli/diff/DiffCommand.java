@@ -4,6 +4,7 @@ import dev.shunt.analysis.Trouble;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Filter;
+import dev.shunt.cli.io.Reveal;
 import dev.shunt.cli.io.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,6 +55,8 @@ public final class DiffCommand implements Callable<Integer> {
       description = "List at most N differences. Default: 5.")
   private int limit = 5;
 
+  @Mixin private Reveal reveal = new Reveal();
+
   @Option(names = "--json", description = "Print one JSON document.")
   private boolean json;
 
@@ -89,6 +92,6 @@ public final class DiffCommand implements Callable<Integer> {
 
   /** With no warning, since an incomplete trace is an error here. */
   private Trace open(Path path) throws IOException {
-    return Trace.open(path, terminal.progress("reading " + path));
+    return reveal.of(Trace.open(path, terminal.progress("reading " + path)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.shunt.cli.diff;
 
+import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;
 import dev.shunt.core.format.Values;
@@ -8,11 +9,13 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** Finds the calls for one socket's places, as its records go by. */
+/** Finds the calls and the bytes for one socket's places, as its records go by. */
 final class Locator {
   private final Deque<Place> sent = new ArrayDeque<>(1);
   private final Deque<Place> received = new ArrayDeque<>(1);
   private final List<Place> numbered = new ArrayList<>();
+  private final Deque<Place> unshownSent = new ArrayDeque<>(1);
+  private final Deque<Place> unshownReceived = new ArrayDeque<>(1);
   private long records;
 
   /** In order of offset. */
@@ -21,6 +24,7 @@ final class Locator {
       numbered.add(place);
     } else {
       (place.isSent() ? sent : received).add(place);
+      (place.isSent() ? unshownSent : unshownReceived).add(place);
     }
   }
 
@@ -30,6 +34,9 @@ final class Locator {
       if (place.recordNumber == records) {
         place.setCall(record, true);
       }
+    }
+    if (record.type == RecordType.DATA) {
+      show(record);
     }
     if (!record.type.reads() && !record.type.writes()) {
       return;
@@ -44,6 +51,21 @@ final class Locator {
         break;
       }
       place.setCall(record, false);
+    }
+  }
+
+  private void show(TraceRecord data) {
+    Deque<Place> unshown =
+        data.value(Values.STREAM_DIRECTION) == Values.SENT ? unshownSent : unshownReceived;
+    long end = data.value(Values.STREAM_OFFSET) + data.dataLength;
+    for (Place place : unshown) {
+      if (place.shownStart() >= end) {
+        break;
+      }
+      place.show(data);
+    }
+    while (!unshown.isEmpty() && unshown.element().shownEnd() <= end) {
+      unshown.remove();
     }
   }
 }

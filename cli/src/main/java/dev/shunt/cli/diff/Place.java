@@ -3,6 +3,7 @@ package dev.shunt.cli.diff;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.format.TraceRecord;
+import dev.shunt.core.format.Values;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ public final class Place {
   private final long offset;
   private final byte[] before;
   private final byte[] from;
+  private final byte realByte;
 
   /**
    * The number, among the socket's records, of the call that is meant: -1 for none, 0 to go by
@@ -30,8 +32,9 @@ public final class Place {
     this.offset = offset;
     this.recordNumber = recordNumber;
     boolean shown = recordNumber == 0 && offset <= flow.kept();
-    this.before = shown ? copy(Math.max(0, offset - BYTES_BEFORE), offset) : new byte[0];
-    this.from = shown ? copy(offset, Math.min(flow.kept(), offset + BYTES_FROM)) : new byte[0];
+    this.before = new byte[shown ? (int) Math.min(offset, BYTES_BEFORE) : 0];
+    this.from = new byte[shown ? (int) Math.min(flow.kept() - offset, BYTES_FROM) : 0];
+    this.realByte = from.length == 0 ? 0 : (byte) flow.payload.get(offset);
   }
 
   public TracedSocket socket() {
@@ -91,11 +94,32 @@ public final class Place {
     exact = isExact;
   }
 
-  private byte[] copy(long start, long end) {
-    byte[] bytes = new byte[(int) (end - start)];
-    for (int i = 0; i < bytes.length; i++) {
-      bytes[i] = (byte) flow.payload.get(start + i);
+  /** Whether the byte at the offset is masked. */
+  boolean isInCredential() {
+    return from.length > 0 && from[0] != realByte;
+  }
+
+  /** The bytes to show are those from here to {@link #shownEnd}. */
+  long shownStart() {
+    return offset - BYTES_BEFORE;
+  }
+
+  long shownEnd() {
+    return offset + BYTES_FROM;
+  }
+
+  /** Takes them from a record, since the bytes that were compared hold credentials. */
+  void show(TraceRecord data) {
+    copy(data, before, offset - before.length);
+    copy(data, from, offset);
+  }
+
+  private static void copy(TraceRecord data, byte[] into, long start) {
+    for (int i = 0; i < into.length; i++) {
+      long index = start + i - data.value(Values.STREAM_OFFSET);
+      if (index >= 0 && index < data.dataLength) {
+        into[i] = data.data[(int) index];
+      }
     }
-    return bytes;
   }
 }

@@ -44,18 +44,20 @@ final class Run {
       }
     }
     visit(
+        trace.revealed(true),
         ends.keySet(),
         progress,
         (socket, record) -> Objects.requireNonNull(ends.get(socket)).add(record));
   }
 
-  /** Finds each place's call, all in one pass. */
+  /** Finds each place's call and the bytes to show, all in one pass. */
   void locate(List<Place> places, Progress progress) throws IOException {
     Map<TracedSocket, Locator> locators = new HashMap<>();
     for (Place place : places.stream().sorted(Comparator.comparingLong(Place::offset)).toList()) {
       locators.computeIfAbsent(place.socket(), unused -> new Locator()).add(place);
     }
     visit(
+        trace,
         locators.keySet(),
         progress,
         (socket, record) -> Objects.requireNonNull(locators.get(socket)).next(record));
@@ -77,7 +79,8 @@ final class Run {
     return end;
   }
 
-  private void visit(Set<TracedSocket> sockets, Progress progress, Visitor visitor)
+  private static void visit(
+      Trace trace, Set<TracedSocket> sockets, Progress progress, Visitor visitor)
       throws IOException {
     List<TracedProcess> processes = sockets.stream().map(TracedSocket::process).distinct().toList();
     try (Events events = trace.events(processes, progress)) {

@@ -8,6 +8,7 @@ import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.search.Search;
 import dev.shunt.cli.io.Exit;
+import dev.shunt.cli.io.Reveal;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.io.Terminal.Style;
 import dev.shunt.core.options.Setting;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -43,6 +45,8 @@ public final class ExplainCommand implements Callable<Integer> {
       description = "How long to watch a PID. Default: 5s.")
   private String watchTime = "5s";
 
+  @Mixin private Reveal reveal = new Reveal();
+
   @Option(names = "--json", description = "Print every finding and wait as JSON.")
   private boolean json;
 
@@ -53,7 +57,7 @@ public final class ExplainCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     try (Glimpse glimpse = new Glimpse(terminal, Search.timeout(new Setting("--for", watchTime)))) {
-      return explain(terminal.open(glimpse.tracesOf(targets)));
+      return explain(reveal.of(terminal.open(glimpse.tracesOf(targets))));
     }
   }
 

@@ -62,7 +62,7 @@ public final class ExportCommand implements Callable<Integer> {
     Progress progress = terminal.progress("writing " + output);
     file.write(
         switch (format) {
-          case PCAPNG -> out -> PcapngExport.write(trace, out, progress);
+          case PCAPNG -> out -> PcapngExport.write(trace.revealed(true), out, progress);
           case PERFETTO -> out -> writeTimeline(trace, out, progress);
         });
     return Exit.FINE;

@@ -41,7 +41,11 @@ final class Page {
   static void write(Object data, OutputStream out) throws IOException {
     String style = resource("report.css");
     String script =
-        resource("dom.js") + resource("sequence.js") + resource("waits.js") + resource("report.js");
+        resource("dom.js")
+            + resource("search.js")
+            + resource("sequence.js")
+            + resource("waits.js")
+            + resource("report.js");
     Writer page = new OutputStreamWriter(out, UTF_8);
     page.write(HEAD.formatted(hash(style), hash(script), style));
     page.write(new Gson().toJson(data));

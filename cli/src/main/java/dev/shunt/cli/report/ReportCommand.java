@@ -7,6 +7,7 @@ import dev.shunt.cli.diff.Rules;
 import dev.shunt.cli.export.OutputFile;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Filter;
+import dev.shunt.cli.io.Reveal;
 import dev.shunt.cli.io.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,6 +55,8 @@ public final class ReportCommand implements Callable<Integer> {
   @Option(names = "--ignore-content", description = "Compare only lengths and endings.")
   private boolean ignoresContent;
 
+  @Mixin private Reveal reveal = new Reveal();
+
   public ReportCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -64,11 +67,11 @@ public final class ReportCommand implements Callable<Integer> {
       throw new Trouble("--preset, --mask and --ignore-content need two traces to compare");
     }
     OutputFile file = new OutputFile(output);
-    Trace trace = terminal.open(List.of(first));
+    Trace trace = reveal.of(terminal.open(List.of(first)));
     Report report =
         second == null
             ? new Report(List.of(Run.of(trace, Excerpt.Focus.NONE, terminal)), null)
-            : compare(trace, terminal.open(List.of(second)));
+            : compare(trace, reveal.of(terminal.open(List.of(second))));
     file.write(out -> Page.write(report, out));
     return Exit.FINE;
   }

@@ -17,18 +17,21 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A run in time order, from one pass over its records.
+ * A run in time order.
  *
  * @param tcpBytes what was sent over TCP in each equal slice of the run
  */
 record Sequence(List<Step.Row> rows, long calls, List<Long> tcpBytes, List<Long> ringBytes) {
-  static final int PREVIEW_BYTES = 96;
 
   private static final int SLICES = 120;
   private static final int MAX_WAITING = 2000;
-  private static final byte[] NO_PAYLOAD = {};
 
-  private record Stream(TracedSocket socket, boolean sent) {}
+  /** What the trace holds of the call in progress on a stream. */
+  private record Stored(long from, long bytes) {
+    Stored followedBy(Stored more) {
+      return new Stored(from, bytes + more.bytes);
+    }
+  }
 
   static Sequence of(Trace trace, Parties parties, Excerpt<Step> excerpt, Progress progress)
       throws IOException {
@@ -39,16 +42,22 @@ record Sequence(List<Step.Row> rows, long calls, List<Long> tcpBytes, List<Long>
       }
     }
     List<Step.Row> rows = new ArrayList<>();
-    for (Excerpt.Kept<Step> kept : pass.excerpt.finish()) {
-      rows.add(kept.item().toRow(parties, kept.skipped(), kept.skippedOnConnection()));
+    List<Excerpt.Kept<Step>> excerpted = pass.excerpt.finish();
+    Payloads payloads =
+        Payloads.of(trace, excerpted.stream().map(Excerpt.Kept::item).toList(), progress);
+    for (Excerpt.Kept<Step> kept : excerpted) {
+      rows.add(
+          kept.item()
+              .toRow(
+                  parties, payloads.of(kept.item()), kept.skipped(), kept.skippedOnConnection()));
     }
     rows.sort(Comparator.comparingLong(Step.Row::time));
     // These stand last, since they lasted to the end.
     List<OpenCalls.Call> open = pass.open.remaining();
     int skipped = Math.max(0, open.size() - MAX_WAITING);
     for (OpenCalls.Call call : open.subList(skipped, open.size())) {
-      Step step = new Step(Step.Kind.WAITING, call.process(), call.record(), NO_PAYLOAD);
-      rows.add(step.toRow(parties, skipped, 0));
+      Step step = new Step(Step.Kind.WAITING, call.process(), call.record(), 0, 0);
+      rows.add(step.toRow(parties, payloads.of(step), skipped, 0));
       skipped = 0;
     }
     return new Sequence(
@@ -61,7 +70,7 @@ record Sequence(List<Step.Row> rows, long calls, List<Long> tcpBytes, List<Long>
   private static final class Pass {
     final Excerpt<Step> excerpt;
     final OpenCalls open = new OpenCalls();
-    final Map<Stream, byte[]> previews = new HashMap<>();
+    final Map<Payloads.Stream, Stored> stored = new HashMap<>();
     final long[] tcpBytes = new long[SLICES];
     final long[] ringBytes = new long[SLICES];
     final long sliceNanos;
@@ -78,23 +87,29 @@ record Sequence(List<Step.Row> rows, long calls, List<Long> tcpBytes, List<Long>
       open.accept(events.process(), record);
       calls += record.phase == TraceRecord.Phase.RETURN ? 1 : record.repeats;
       if (record.type == RecordType.DATA && socket != null) {
-        previews.computeIfAbsent(
-            new Stream(socket, record.value(Values.STREAM_DIRECTION) == Values.SENT),
-            first -> Arrays.copyOf(record.data, Math.min(record.dataLength, PREVIEW_BYTES)));
+        stored.merge(
+            Payloads.Stream.of(events.process(), record),
+            new Stored(record.value(Values.STREAM_OFFSET), record.dataLength),
+            Stored::followedBy);
       }
       Step.Kind kind = Step.kindOf(record);
       if (kind == null) {
         return;
       }
-      byte[] payload = null;
+      Stored own = null;
       if (socket != null && (kind == Step.Kind.WRITE || kind == Step.Kind.READ)) {
-        payload = previews.remove(new Stream(socket, kind == Step.Kind.WRITE));
+        own = stored.remove(Payloads.Stream.of(events.process(), record));
         if (kind == Step.Kind.WRITE || socket.otherEnd() == null) {
           count(record);
         }
       }
       Step step =
-          new Step(kind, events.process(), record.copy(), payload == null ? NO_PAYLOAD : payload);
+          new Step(
+              kind,
+              events.process(),
+              record.copy(),
+              own == null ? 0 : own.from,
+              own == null ? 0 : own.bytes);
       excerpt.add(step, step.connectionNumber(), record.time);
     }
 

@@ -16,10 +16,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record that earns a row in the sequence diagram.
  *
- * @param payload the first stored bytes that the call moved
+ * @param storedFrom the offset of the first of the call's bytes that the trace holds
+ * @param storedBytes how many it holds
  */
-@SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
-record Step(Kind kind, TracedProcess process, TraceRecord record, byte[] payload) {
+record Step(
+    Kind kind, TracedProcess process, TraceRecord record, long storedFrom, long storedBytes) {
   private static final int MAX_FRAMES = 12;
   private static final int MAX_TEXT = 400;
 
@@ -48,10 +49,12 @@ record Step(Kind kind, TracedProcess process, TraceRecord record, byte[] payload
       int connection,
       long bytes,
       long ringBytes,
+      long offset,
       String call,
       String thread,
       String payload,
       int payloadBytes,
+      long storedBytes,
       List<String> stack,
       long skipped,
       long skippedOnConnection) {}
@@ -96,7 +99,7 @@ record Step(Kind kind, TracedProcess process, TraceRecord record, byte[] payload
     return connection == null ? 0 : connection.number();
   }
 
-  Row toRow(Parties parties, long skipped, long skippedOnConnection) {
+  Row toRow(Parties parties, byte[] payload, long skipped, long skippedOnConnection) {
     TracedSocket socket = process.socket(record.subject);
     TracedConnection connection = socket == null ? null : socket.connection();
     int lane = parties.of(process);
@@ -116,10 +119,12 @@ record Step(Kind kind, TracedProcess process, TraceRecord record, byte[] payload
         connectionNumber(),
         moved ? record.result : 0,
         moved ? record.value(Values.IO_RING_BYTES) : 0,
+        storedFrom,
         shorten(Calls.describe(record).replaceFirst("^#\\d+ ", "")),
         shorten(process.threadName(record.thread)),
         Payload.escaped(payload),
         payload.length,
+        storedBytes,
         process.ownCode().excerpt(stack, MAX_FRAMES).stream().map(Step::shorten).toList(),
         skipped,
         skippedOnConnection);

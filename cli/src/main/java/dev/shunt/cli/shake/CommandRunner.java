@@ -10,6 +10,7 @@ import dev.shunt.analysis.search.Runner;
 import dev.shunt.analysis.search.Schedule;
 import dev.shunt.analysis.search.Survey;
 import dev.shunt.analysis.search.Watch;
+import dev.shunt.cli.io.Reveal;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.launch.AgentSettings;
 import dev.shunt.cli.launch.LaunchFlags;
@@ -30,6 +31,7 @@ final class CommandRunner implements Runner {
   private final LaunchFlags flags;
   private final List<String> command;
   private final Survey.Scope scope;
+  private final Reveal reveal;
   private AgentSettings settings;
   private int runs;
 
@@ -38,7 +40,9 @@ final class CommandRunner implements Runner {
       Workspace workspace,
       LaunchFlags flags,
       AgentSettings settings,
-      List<String> command) {
+      List<String> command,
+      Reveal reveal) {
+    this.reveal = reveal;
     this.terminal = terminal;
     this.workspace = workspace;
     this.flags = flags;
@@ -60,7 +64,7 @@ final class CommandRunner implements Runner {
       throws IOException, InterruptedException {
     terminal.status(name + " ...");
     Path traceDir = workspace.resolve("run-" + ++runs);
-    try (Watch watch = new Watch(traceDir, schedule, patience)) {
+    try (Watch watch = new Watch(traceDir, schedule, patience, reveal.isWanted())) {
       Run run = workspace.whileOpen(() -> new Run(start(schedule, traceDir), watch));
       Ending ending = run.await();
       Outcome outcome = workspace.whileOpen(() -> run.finish(ending, traceDir));

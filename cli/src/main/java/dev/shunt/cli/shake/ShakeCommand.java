@@ -5,6 +5,7 @@ import dev.shunt.analysis.Trouble;
 import dev.shunt.analysis.search.Search;
 import dev.shunt.analysis.search.Verdict;
 import dev.shunt.cli.io.Exit;
+import dev.shunt.cli.io.Reveal;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.launch.AgentSettings;
 import dev.shunt.cli.launch.LaunchFlags;
@@ -72,6 +73,8 @@ public final class ShakeCommand implements Callable<Integer> {
       description = "Stall, reset and end connections instead. Only a hang is a failure.")
   private boolean hard;
 
+  @Mixin private Reveal reveal = new Reveal();
+
   @Option(names = "--json", description = "Print the result as JSON.")
   private boolean json;
 
@@ -109,7 +112,8 @@ public final class ShakeCommand implements Callable<Integer> {
       settings = settings.with("payload", "0");
     }
     try (Workspace workspace = new Workspace()) {
-      CommandRunner runner = new CommandRunner(terminal, workspace, flags, settings, command);
+      CommandRunner runner =
+          new CommandRunner(terminal, workspace, flags, settings, command, reveal);
       Verdict verdict = new Search(runner, request).run();
       if (!verdict.bugs().isEmpty() && keptTrace != null) {
         runner.keepFailure(keptTrace);

@@ -20,6 +20,9 @@ final class Entry {
 
   byte[] payload = NO_PAYLOAD;
 
+  /** The payload with its credentials, if a search needs it. It is never printed. */
+  byte[] searched = NO_PAYLOAD;
+
   /** Whether it may yet change or be dropped. */
   boolean pending;
 

@@ -47,19 +47,22 @@ final class Listing {
   private static final class Activity {
     final Map<RecordType, Entry> entered = new EnumMap<>(RecordType.class);
     byte[] payload = Entry.NO_PAYLOAD;
+    byte[] searched = Entry.NO_PAYLOAD;
   }
 
   private final Filter filter;
   private final Set<RecordType> calls;
   private final boolean waitsAreReads;
   private final int payloadLimit;
+  private final int searchLimit;
   private final Sink sink;
   private final Set<TracedSocket> selectedSockets = new HashSet<>();
   private final Map<ThreadKey, Activity> activities = new HashMap<>();
   private final Deque<Entry> window = new ArrayDeque<>();
   private long windowBytes;
 
-  Listing(Filter filter, boolean waitsAreReads, int payloadLimit, Sink sink) {
+  Listing(Filter filter, boolean waitsAreReads, int payloadLimit, int searchLimit, Sink sink) {
+    this.searchLimit = searchLimit;
     this.waitsAreReads = waitsAreReads;
     this.filter = filter;
     this.calls = filter.calls();
@@ -84,7 +87,7 @@ final class Listing {
         if (!filter.narrowsConnections()
             || selectedSockets.contains(socket)
             || findsSelectedReady(events)) {
-          take(events.process(), socket, events.record());
+          take(events, socket);
           release();
         }
       }
@@ -116,11 +119,14 @@ final class Listing {
     return false;
   }
 
-  private void take(TracedProcess process, @Nullable TracedSocket socket, TraceRecord record) {
+  private void take(Events events, @Nullable TracedSocket socket) {
+    TracedProcess process = events.process();
+    TraceRecord record = events.record();
     if (record.type == RecordType.DATA) {
-      if (payloadLimit > 0) {
-        keepPayload(activityOf(process, record), record);
-      }
+      Activity activity = activityOf(process, record);
+      activity.payload = extended(activity.payload, record.data, record.dataLength, payloadLimit);
+      activity.searched =
+          extended(activity.searched, events.realPayload(), record.dataLength, searchLimit);
     } else if (record.phase == Phase.RETURN) {
       returned(process, socket, record);
     } else if (isWanted(record)
@@ -143,8 +149,10 @@ final class Listing {
     Activity activity = activities.get(key);
     Entry begun = activity == null ? null : activity.entered.remove(record.type);
     byte[] payload = activity == null ? Entry.NO_PAYLOAD : activity.payload;
+    byte[] searched = activity == null ? Entry.NO_PAYLOAD : activity.searched;
     if (activity != null) {
       activity.payload = Entry.NO_PAYLOAD;
+      activity.searched = Entry.NO_PAYLOAD;
       if (activity.entered.isEmpty()) {
         activities.remove(key);
       }
@@ -155,13 +163,15 @@ final class Listing {
       if (!begun.dropped) {
         begun.record = record.copy();
         begun.payload = payload;
-        windowBytes += payload.length;
+        begun.searched = searched;
+        windowBytes += payload.length + searched.length;
         return;
       }
     }
     if (isWanted(record)) {
       Entry entry = new Entry(process, socket, record.copy());
       entry.payload = payload;
+      entry.searched = searched;
       add(entry);
     }
   }
@@ -176,13 +186,14 @@ final class Listing {
         new ThreadKey(process, record.thread), unused -> new Activity());
   }
 
-  private void keepPayload(Activity activity, TraceRecord data) {
-    int held = activity.payload.length;
-    int more = Math.min(data.dataLength, payloadLimit - held);
-    if (more > 0) {
-      activity.payload = Arrays.copyOf(activity.payload, held + more);
-      System.arraycopy(data.data, 0, activity.payload, held, more);
+  private static byte[] extended(byte[] held, byte[] data, int length, int limit) {
+    int more = Math.min(length, limit - held.length);
+    if (more <= 0) {
+      return held;
     }
+    byte[] longer = Arrays.copyOf(held, held.length + more);
+    System.arraycopy(data, 0, longer, held.length, more);
+    return longer;
   }
 
   private void add(Entry entry) {
@@ -206,6 +217,7 @@ final class Listing {
 
   private static long weightOf(Entry entry) {
     return (long) entry.payload.length
+        + entry.searched.length
         + entry.record.dataLength
         + (long) Long.BYTES * entry.record.valueCount();
   }

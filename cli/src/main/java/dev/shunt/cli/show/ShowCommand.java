@@ -2,9 +2,9 @@ package dev.shunt.cli.show;
 
 import com.google.gson.stream.JsonWriter;
 import dev.shunt.analysis.Trouble;
-import dev.shunt.analysis.exchange.Exchange;
-import dev.shunt.analysis.exchange.Exchanges;
-import dev.shunt.analysis.exchange.Peer;
+import dev.shunt.analysis.exchange.Timed;
+import dev.shunt.analysis.exchange.Timing;
+import dev.shunt.analysis.exchange.Timings;
 import dev.shunt.analysis.model.Progress;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
@@ -12,12 +12,12 @@ import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Filter;
+import dev.shunt.cli.io.Reveal;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.core.options.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -63,6 +63,8 @@ public final class ShowCommand implements Callable<Integer> {
           "Leave out the calls, and show where each connection was opened and where the time went.")
   private boolean summaryOnly;
 
+  @Mixin private Reveal reveal = new Reveal();
+
   @Option(names = "--json", description = "Print one JSON document.")
   private boolean json;
 
@@ -79,7 +81,7 @@ public final class ShowCommand implements Callable<Integer> {
       throw new Trouble(
           "--slower-than, --grep and --thread pick calls, which --summary leaves out");
     }
-    Trace trace = terminal.open(paths);
+    Trace trace = reveal.of(terminal.open(paths));
     filter.requireMatches(List.of(trace));
     Predicate<Entry> picked = sieve.of(trace);
     if (json) {
@@ -103,7 +105,7 @@ public final class ShowCommand implements Callable<Integer> {
     for (TracedConnection connection : connections(trace)) {
       text.printSummary(connection, summaryOnly);
     }
-    for (Peer peer : summaryOnly ? peers(trace) : List.<Peer>of()) {
+    for (Timing peer : summaryOnly ? peers(trace) : List.<Timing>of()) {
       PeerText.print(terminal, peer);
     }
   }
@@ -121,7 +123,7 @@ public final class ShowCommand implements Callable<Integer> {
       parts.write(connection);
     }
     writer.endArray().name("peers").beginArray();
-    for (Peer peer : peers(trace)) {
+    for (Timing peer : peers(trace)) {
       parts.write(peer);
     }
     writer.endArray();
@@ -144,29 +146,24 @@ public final class ShowCommand implements Callable<Integer> {
     Listing.Sink sieved =
         entry -> {
           if (picked.test(entry)) {
-            entry.payload =
-                entry.payload.length > payloadLimit
-                    ? Arrays.copyOf(entry.payload, payloadLimit)
-                    : entry.payload;
             sink.accept(entry);
           }
         };
     // In JSON a call keeps the name under which it was recorded.
     Listing listing =
-        new Listing(filter, !json, sieve.readsPayload() ? MAX_PAYLOAD : payloadLimit, sieved);
+        new Listing(filter, !json, payloadLimit, sieve.readsPayload() ? MAX_PAYLOAD : 0, sieved);
     return listing.list(trace, progress()).stream().filter(picked).toList();
   }
 
-  private List<Peer> peers(Trace trace) throws IOException {
+  private List<Timing> peers(Trace trace) throws IOException {
     BiPredicate<Long, Long> window = sieve.window(trace);
     Set<TracedConnection> selected = new HashSet<>(connections(trace));
-    Predicate<Exchange> counts =
-        exchange ->
-            window.test(exchange.askedTime(), exchange.answeredTime())
-                && selected.contains(exchange.connection());
-    return Exchanges.of(trace, counts, terminal.progress("timing")).peers().stream()
-        .filter(peer -> filter.selects(peer.process()))
-        .toList();
+    Predicate<Timed> counts =
+        timed ->
+            window.test(timed.exchange().askedTime(), timed.end())
+                && selected.contains(timed.exchange().connection())
+                && filter.selects(timed.exchange().socket().process());
+    return Timings.of(trace, counts, (peer, timed) -> {}, terminal.progress("timing"));
   }
 
   private Progress progress() {

@@ -1,8 +1,11 @@
 package dev.shunt.cli.show;
 
 import com.google.gson.stream.JsonWriter;
+import dev.shunt.analysis.exchange.Durations;
 import dev.shunt.analysis.exchange.Exchange;
 import dev.shunt.analysis.exchange.Peer;
+import dev.shunt.analysis.exchange.Timed;
+import dev.shunt.analysis.exchange.Timing;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
@@ -46,7 +49,9 @@ final class ShowJson {
     json.endObject();
   }
 
-  void write(Peer peer) throws IOException {
+  void write(Timing timing) throws IOException {
+    Peer peer = timing.peer();
+    Durations all = timing.durations();
     json.beginObject()
         .name("process")
         .value(peer.process().name())
@@ -56,12 +61,16 @@ final class ShowJson {
         .value(peer.isServed() ? "server" : "client")
         .name("serverEndpoint")
         .value(peer.endpoint());
-    json.name("exchanges").value(peer.count()).name("total").value(peer.totalNanos());
-    json.name("median").value(peer.nanosAt(50)).name("p99").value(peer.nanosAt(99));
+    json.name("exchanges").value(all.count()).name("unfinished").value(timing.unfinished());
+    json.name("total").value(all.total());
+    json.name("median").value(all.median()).name("p99").value(all.at(99));
     json.name("slowest").beginArray();
-    for (Exchange slow : peer.slowest()) {
+    for (Timed timed : timing.slowest()) {
+      Exchange slow = timed.exchange();
       byte[] head = slow.head();
-      json.beginObject().name("time").value(slow.askedTime()).name("duration").value(slow.nanos());
+      json.beginObject().name("time").value(slow.askedTime()).name("duration").value(timed.nanos());
+      json.name("finished").value(timed.finished());
+      json.name("firstByte").value(slow.isAnswered() ? Long.valueOf(slow.nanos()) : null);
       json.name("connection")
           .value(slow.connection().label())
           .name("thread")

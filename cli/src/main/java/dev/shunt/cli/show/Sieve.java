@@ -94,8 +94,8 @@ final class Sieve {
   }
 
   private static boolean matches(Pattern pattern, Entry entry) {
-    return pattern.matcher(new String(entry.payload, StandardCharsets.UTF_8)).find()
-        || pattern.matcher(new String(entry.payload, StandardCharsets.ISO_8859_1)).find()
+    return pattern.matcher(new String(entry.searched, StandardCharsets.UTF_8)).find()
+        || pattern.matcher(new String(entry.searched, StandardCharsets.ISO_8859_1)).find()
         || pattern.matcher(Calls.describe(entry.record)).find();
   }
 

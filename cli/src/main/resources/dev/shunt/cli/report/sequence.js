@@ -3,6 +3,7 @@ const ROW_HEIGHT = 26;
 const VISIBLE_ROWS = 22;
 const SPARE_ROWS = 8;
 const LANES_WIDTH = 560;
+const PREVIEW_LENGTH = 200;
 
 const pathOf = (row) => (row.ringBytes > 0 ? "ring" : "tcp");
 
@@ -85,7 +86,8 @@ function sequenceDiagram(run) {
   const search = html("input", {
     type: "search", placeholder: "Search calls, payload and threads", "aria-label": "Search", input: find,
   });
-  let lines, lanes, laneWidth, selected;
+  const caveat = html("p", { class: "hint" });
+  let lines, lanes, laneWidth, selected, passages;
 
   const x = (party) => (lanes.indexOf(party) + 0.5) * laneWidth;
   const button = (text, click) => html("button", { click }, text);
@@ -112,7 +114,7 @@ function sequenceDiagram(run) {
       html("span", { class: "label" }, line.connection ? `c${line.connection}` : ""),
       html("span", { class: "what" },
         line.kind === "WAITING" ? `${line.call}, not returned, in ${line.thread}` : line.call,
-        line.payload && html("code", {}, line.payload)));
+        line.payload && html("code", {}, line.payload.slice(0, PREVIEW_LENGTH))));
   }
 
   function paint() {
@@ -128,6 +130,7 @@ function sequenceDiagram(run) {
 
   function show(filter) {
     if (!filter?.isSearch) search.value = "";
+    caveat.textContent = filter?.isSearch ? unsearched(rows) : "";
     lines = linesOf(rows, filter);
     lanes = lanesOf(lines);
     laneWidth = Math.max(20, Math.min(170, Math.floor(LANES_WIDTH / lanes.length)));
@@ -149,9 +152,12 @@ function sequenceDiagram(run) {
   }
 
   function find() {
-    const wanted = search.value.toLowerCase();
-    const accepts = (row) => [row.call, row.payload, row.thread].some((text) => text.toLowerCase().includes(wanted));
-    show(wanted ? { name: plural(rows.filter(accepts).length, "row"), accepts, isSearch: true } : undefined);
+    if (!search.value) return show();
+    passages ??= passagesOf(rows);
+    const found = rowsHolding(search.value, rows, passages);
+    const isWhole = rows.every((row) => row.skipped === 0 && row.payloadBytes === row.bytes);
+    const name = plural(found.size, "row") + (isWhole ? "" : " in the part searched");
+    show({ name, accepts: (row) => found.has(row), isSearch: true });
   }
 
   function showConnection(number) {
@@ -164,7 +170,7 @@ function sequenceDiagram(run) {
   const hint = html("p", { class: "hint" }, "Arrows are writes, and circles are reads. Click a row for details.",
     left > 0 && ` ${plural(left, "row")} from the middle are left out: shunt show prints and searches them all.`);
   return {
-    element: card("Sequence", [legend(), search, controls], viewport, inspector, hint),
+    element: card("Sequence", [legend(), search, controls], caveat, viewport, inspector, hint),
     showConnection,
     showPair(a, b) {
       show({

@@ -16,16 +16,19 @@ function waitsChart(run, choose) {
   const levels = Array.from({ length: high - low + 1 }, (_, step) => low + step);
 
   const dot = (peer, index) => (point) => svg("circle", {
-    class: `peer${index}`, cx: x(point.time), cy: y(decade(point.duration)), r: 4, tabindex: 0,
+    class: `peer${index}${point.finished ? "" : " unfinished"}`,
+    cx: x(point.time), cy: y(decade(point.duration)), r: 4, tabindex: 0,
     click: () => choose(point),
     keydown: (event) => event.key === "Enter" && choose(point),
   }, svg("title", {}, [`${span(point.duration)} at ${seconds(point.time)} s on c${point.connection}`,
+    !point.finished && "unfinished",
     peer.label, point.payload, point.line].filter(Boolean).join("\n")));
 
   const row = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
   const slowest = (peer) => peer.points.reduce((a, b) => (b.duration > a.duration ? b : a));
   return card("Waits for answers",
     html("span", { class: "hint" }, "Each dot is the slowest exchange of its moment. Click one for its calls.",
+      peers.some((peer) => peer.unfinished > 0) && " A hollow one never finished.",
       peerCount > peers.length && ` These are ${peers.length} of ${count(peerCount)} peers.`),
     svg("svg", { class: "waits", viewBox: `0 0 ${CHART.width} ${CHART.height}` },
       levels.map((level) => [
@@ -38,7 +41,8 @@ function waitsChart(run, choose) {
       row("th", ["Peer", "Exchanges", "In all", "Median", "99th percentile", "Slowest", ""]),
       peers.map((peer, index) => row("td", [
         html("span", { class: "legend" }, html("i", { class: `peer${index}` }), peer.label),
-        count(peer.count), span(peer.total), span(peer.median), span(peer.p99),
+        count(peer.count) + (peer.unfinished ? ` (${count(peer.unfinished)} unfinished)` : ""),
+        span(peer.total), span(peer.median), span(peer.p99),
         html("button", { click: () => choose(slowest(peer)) }, span(slowest(peer).duration)),
         html("code", {}, slowest(peer).line || slowest(peer).payload)])))));
 }

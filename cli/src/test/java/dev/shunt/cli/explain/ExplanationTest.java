@@ -19,6 +19,8 @@ import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Most tests show a rule from both sides: what it lets pass, and the step that makes a finding. */
 class ExplanationTest {
@@ -268,6 +270,65 @@ class ExplanationTest {
 
     assertThat(sentences())
         .containsExactly("client could not connect to 127.0.0.1:81: no answer came.");
+  }
+
+  @Test
+  void anInterestInWritingIsNoWaitOnceTheSocketHasHadRoom() throws IOException {
+    for (Play.Side side : List.of(client, server)) {
+      side.records.get(1).reset(RecordType.CONNECTED, Phase.NOTE, 1).add(Values.ROLE_FOUND);
+    }
+    client.records.get(1).setText("127.0.0.1:1 127.0.0.1:2");
+    server.records.get(1).setText("127.0.0.1:2 127.0.0.1:1");
+    server.add(RecordType.INTEREST, Phase.RETURN, Play.SELECTOR, SelectionKey.OP_WRITE);
+    server.add(RecordType.SELECT, Phase.ENTER, -1).subject = Play.SELECTOR;
+    assertThat(sentences()).singleElement().asString().contains("server sent bytes");
+
+    server.add(RecordType.SELECT, Phase.RETURN, -1, 1, SocketCalls.POLL_OUT).subject =
+        Play.SELECTOR;
+    server.add(RecordType.SELECT, Phase.ENTER, -1).subject = Play.SELECTOR;
+    assertThat(sentences()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aClientMayLeaveWithAResetButNotInAnExchange(boolean inExchange) throws IOException {
+    play.roundTrips(3);
+    if (inExchange) {
+      client.say(100, server);
+      client.blockInRead();
+    }
+    client.add(RecordType.SET_OPTION, Phase.RETURN).setText("SO_LINGER=0");
+    play.clock += 2 * SECOND;
+    client.close();
+    TraceRecord failure = server.add(RecordType.READ, Phase.RETURN, 100, 1, 1);
+    failure.result = Values.THROWN;
+    failure.error = "java.net.SocketException: Connection reset";
+    assertThat(sentences()).hasSize(inExchange ? 1 : 0);
+
+    client.records.subList(1, client.records.size()).clear();
+    assertThat(sentences()).as("with the server alone on record").hasSize(inExchange ? 1 : 0);
+  }
+
+  @Test
+  void aServerThatClosedBeforeTheRequestDidNotOverlookIt() throws IOException {
+    play.roundTrips(1);
+    server.close();
+    client.write(500, 0);
+    assertThat(sentences())
+        .containsExactly("client sent 500 bytes on c1 after server had closed it.");
+
+    client.records.get(client.records.size() - 1).duration = 1500;
+    assertThat(sentences()).singleElement().asString().endsWith("server closed without reading.");
+  }
+
+  @Test
+  void aListenerThatIsOlderThanTheTraceHasAName() throws IOException {
+    server.sibling(7).add(RecordType.ACCEPT, Phase.ENTER);
+
+    assertThat(play.explanation(folder).waits())
+        .singleElement()
+        .asString()
+        .contains("in accept on socket #7 since");
   }
 
   @Test

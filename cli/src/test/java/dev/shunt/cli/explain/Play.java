@@ -103,9 +103,13 @@ final class Play {
   }
 
   List<Finding> explain(Path folder) throws IOException {
+    return explanation(folder).findings();
+  }
+
+  Explanation explanation(Path folder) throws IOException {
     write(folder.resolve("a" + Layout.SUFFIX), client, Layout.Status.RECORDING);
     write(folder.resolve("b" + Layout.SUFFIX), server, serverStatus);
-    return Explanation.of(Trace.open(folder, Progress.SILENT), Progress.SILENT).findings();
+    return Explanation.of(Trace.open(folder, Progress.SILENT), Progress.SILENT);
   }
 
   private Side process(String name) {
