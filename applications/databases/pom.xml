@@ -9,13 +9,19 @@
   </parent>
 
   <artifactId>shunt-application-databases</artifactId>
-  <description>Clients of PostgreSQL and Redis, whose servers must be installed.</description>
+  <description>Clients of PostgreSQL, MySQL and Redis, whose servers must be installed.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>9.4.0</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -29,7 +29,7 @@ class CostIT extends Forking {
 
     assertThat(Integer.parseInt(reader.awaitLine("cpu ")))
         .isLessThan(SlowPeer.MESSAGES * SlowPeer.SPIN_MILLIS / 2);
-    assertThat(reader.awaitSuccess().connections().get(0).reason()).as("unpaired").isEmpty();
+    assertThat(reader.awaitSuccess().connections().get(0).paired()).isTrue();
   }
 
   @Test

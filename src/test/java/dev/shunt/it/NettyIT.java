@@ -191,6 +191,20 @@ class NettyIT extends Explaining {
         .hasSize(2);
   }
 
+  /** Netty 4.1 registered them as edge-triggered, where a read that stops short would hang. */
+  @ParameterizedTest
+  @ValueSource(strings = {"empty-read:rate=1", "legal"})
+  void legalFaultsDoNotHangConnectionsThatAreOlderThanTheAgent(String faults) throws Exception {
+    Jvm target = sandbox.java(NettyEcho.class, "epoll", "epoll", 300, "twice").netty("4.1").start();
+    target.awaitLine("echoed ");
+
+    sandbox.shunt("attach", target.pid(), "--set", "faults=" + faults).run();
+    target.send("");
+
+    assertThat(target.awaitSuccess().stdout()).endsWith("again 200");
+    assertThat(target.warnings()).isEmpty();
+  }
+
   @Test
   void twoCopiesPairAndOneCanBeUnloaded() throws Exception {
     Path other = JvmCommand.nettyFolder("4.1");

@@ -182,7 +182,7 @@ class ScenariosIT {
     List<ConnectionReport> reports = run.connections(scenario);
     assertThat(reports).hasSize(run.ends(scenario));
     if (scenario.route() == Scenario.Route.RING) {
-      assertThat(reports).allMatch(report -> report.reason().isEmpty(), "paired");
+      assertThat(reports).allMatch(ConnectionReport::paired, "paired");
     } else {
       assertThat(reports).allMatch(report -> report.ringBytes() == 0, "on TCP");
       assertThat(reports).extracting(ConnectionReport::reason).contains("asynchronous");
@@ -192,7 +192,7 @@ class ScenariosIT {
   private static void stayedOnTcp(Scenario scenario, ScenarioRun run) {
     assertThat(run.connections(scenario))
         .hasSize(run.ends(scenario) / 2)
-        .allMatch(report -> report.ringBytes() == 0 && !report.reason().isEmpty(), "on TCP");
+        .allMatch(report -> report.ringBytes() == 0 && !report.paired(), "on TCP");
   }
 
   private static Stream<DynamicTest> compare(

@@ -1,6 +1,7 @@
 package dev.shunt.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -63,6 +64,17 @@ class StatIT extends Forking {
       assertThat(text)
           .anyMatch(line -> line.startsWith(reason + ": ") && line.contains("Remedy: "));
     }
+  }
+
+  @Test
+  void theLogGivesAReasonForAPairThatNeverUsedItsRing() throws Exception {
+    Jvm server = connect("server", "pair=always,spin=0us,log=info", "pair=always,spin=0us").get(0);
+
+    server.send("");
+
+    assertThat(server.awaitSuccess().connections())
+        .extracting(ConnectionReport::ringBytes, ConnectionReport::reason)
+        .containsExactly(tuple(0L, "not-paying"));
   }
 
   /** The remedy changes one end's options, and nothing else. */

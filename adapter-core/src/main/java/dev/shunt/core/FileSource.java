@@ -9,4 +9,7 @@ public interface FileSource {
 
   /** Reads without moving the file's position. Returns the count, or a negative status. */
   int read(long position, long address, int length) throws IOException;
+
+  /** The bytes before this position count as sent, although they were only {@link #read}. */
+  default void noteSentUpTo(long position) throws IOException {}
 }

@@ -5,6 +5,21 @@ import java.net.ProtocolFamily;
 
 /** The bottom of the chain: the JDK's own calls, and the few more that layers need. */
 public interface Kernel extends SocketCalls {
+  /** The errors that a layer reports in the kernel's name. */
+  enum Failure {
+    /** Of a read. */
+    RESET(104),
+    BROKEN_PIPE(32),
+    CONNECT_ABORTED(103),
+    CONNECT_TIMED_OUT(110);
+
+    public final int errno;
+
+    Failure(int errno) {
+      this.errno = errno;
+    }
+  }
+
   /** Whether a read would return at once: with bytes, the end of the stream or an error. */
   boolean isReadable(TcpSocket socket) throws IOException;
 
@@ -26,8 +41,11 @@ public interface Kernel extends SocketCalls {
   /** That of the packet which completed an accepted socket's handshake. */
   int timeToLiveOfHandshake(TcpSocket socket) throws IOException;
 
-  /** What a read of this socket throws after a reset. */
-  IOException connectionReset(TcpSocket socket) throws IOException;
+  /** What this socket's front end would throw. */
+  IOException failure(TcpSocket socket, Failure cause) throws IOException;
+
+  /** The same connection under a new descriptor, which is not handled. */
+  TcpSocket duplicate(TcpSocket socket) throws IOException;
 
   /** The family to give with an option that is the same for all. */
   ProtocolFamily anyFamily();

@@ -30,6 +30,10 @@ public interface SocketCalls {
   int POLL_IN = 1;
   int POLL_OUT = 4;
 
+  // The kernel reports these two whether or not they were asked for.
+  int POLL_ERROR = 8;
+  int POLL_HANG_UP = 16;
+
   /** The peer has ended its output. Only Netty's epoll transport asks for this event. */
   int POLL_PEER_END = 0x2000;
 

@@ -38,9 +38,10 @@ public final class TcpSocket {
   /** Owned by the trace layer. */
   public volatile @Nullable Object traceState;
 
-  /**
-   * Set by the redirect layer once the descriptor is a Unix socket's: the TCP socket it once was.
-   */
+  /** Owned by the redirect layer. */
+  public volatile @Nullable Object redirectState;
+
+  /** While the descriptor is a Unix socket's, the TCP socket that it once was. */
   public volatile @Nullable TcpSocket displaced;
 
   /** Owned by the agent: what makes its system calls, unless the JDK does. */

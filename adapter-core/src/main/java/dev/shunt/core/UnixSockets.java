@@ -9,11 +9,11 @@ public interface UnixSockets {
   FileDescriptor connect(String path) throws IOException;
 
   /**
-   * Puts the Unix socket under the TCP socket's descriptor, in its mode and in its selectors.
+   * Puts another socket under this one's descriptor, in its mode and in its selectors.
    *
-   * @return the TCP socket itself, under a new descriptor that is not handled
+   * @return the socket that was there, under a new descriptor that is not handled
    */
-  TcpSocket replace(TcpSocket socket, FileDescriptor unix) throws IOException;
+  TcpSocket replace(TcpSocket socket, FileDescriptor other) throws IOException;
 
   void close(FileDescriptor unix) throws IOException;
 }

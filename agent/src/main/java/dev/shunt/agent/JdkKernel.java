@@ -1,8 +1,10 @@
 package dev.shunt.agent;
 
+import dev.shunt.agent.jdk.DescriptorNumbers;
 import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Kernel;
+import dev.shunt.core.Memory;
 import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import dev.shunt.core.SocketTable;
@@ -33,8 +35,10 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
 
   private final ShuntJdk jdk = new ShuntJdk();
   private final SocketTable sockets;
+  private final Memory memory;
 
-  JdkKernel(SocketTable sockets) {
+  JdkKernel(SocketTable sockets, Memory memory) {
+    this.memory = memory;
     this.sockets = sockets;
   }
 
@@ -84,7 +88,7 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
             ? systemOf(socket).read(socket.descriptor, into.addressInPiece(offset), (int) length)
             : into.callOnRange(this, socket, offset, length);
     if (count == END_OF_STREAM && hasSwallowedReset(socket)) {
-      throw connectionReset(socket);
+      throw failure(socket, Failure.RESET);
     }
     return count;
   }
@@ -281,8 +285,14 @@ final class JdkKernel implements Kernel, Buffers.VectorCall {
   }
 
   @Override
-  public IOException connectionReset(TcpSocket socket) throws IOException {
-    return systemOf(socket).connectionReset();
+  public IOException failure(TcpSocket socket, Failure cause) throws IOException {
+    return systemOf(socket).failure(cause.errno);
+  }
+
+  @Override
+  public TcpSocket duplicate(TcpSocket socket) throws IOException {
+    int number = ShuntJdk.duplicate(socket.number);
+    return new TcpSocket(DescriptorNumbers.standIn(number), number, memory);
   }
 
   /** The peer decides, since an IPv6 socket also speaks IPv4. */

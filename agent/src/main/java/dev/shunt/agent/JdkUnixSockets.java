@@ -47,11 +47,11 @@ final class JdkUnixSockets implements UnixSockets {
   }
 
   @Override
-  public TcpSocket replace(TcpSocket socket, FileDescriptor unix) throws IOException {
-    jdk.configureBlocking(unix, socket.isBlocking());
-    FileDescriptor kept = DescriptorNumbers.standIn(internals().duplicate(socket.number));
+  public TcpSocket replace(TcpSocket socket, FileDescriptor other) throws IOException {
+    jdk.configureBlocking(other, socket.isBlocking());
+    FileDescriptor kept = DescriptorNumbers.standIn(ShuntJdk.duplicate(socket.number));
     try {
-      replaceWithin(socket.registrations(), 0, DescriptorNumbers.of(unix), socket.number);
+      replaceWithin(socket.registrations(), 0, DescriptorNumbers.of(other), socket.number);
     } catch (IOException failed) {
       close(kept);
       throw failed;
@@ -64,17 +64,17 @@ final class JdkUnixSockets implements UnixSockets {
     jdk.close(unix);
   }
 
-  private void replaceWithin(Registration[] registrations, int first, int unix, int target)
+  private void replaceWithin(Registration[] registrations, int first, int other, int target)
       throws IOException {
     if (first == registrations.length) {
-      internals().duplicateOnto(unix, target);
+      internals().duplicateOnto(other, target);
       return;
     }
     registrations[first].surviveReplacement(
         new Registration.Replacement() {
           @Override
           public void run() throws IOException {
-            replaceWithin(registrations, first + 1, unix, target);
+            replaceWithin(registrations, first + 1, other, target);
           }
         });
   }

@@ -33,7 +33,7 @@ final class JvmHost implements Host, Runnable {
   private final Memory memory = new UnsafeMemory();
   private final SocketTable sockets = new SocketTable();
   private final Descriptors descriptors = new Descriptors(sockets);
-  private final JdkKernel kernel = new JdkKernel(sockets);
+  private final JdkKernel kernel = new JdkKernel(sockets, memory);
 
   final Layers layers;
   final JvmTracing tracing = new JvmTracing(this);

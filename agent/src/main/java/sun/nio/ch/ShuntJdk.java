@@ -4,9 +4,11 @@ import java.io.FileDescriptor;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
+import java.net.SocketException;
 import java.net.SocketOption;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SelectionKey;
@@ -24,6 +26,10 @@ import sun.net.ConnectionResetException;
  * agent's hooks override them; a plain instance is its way to the kernel.
  */
 public class ShuntJdk {
+  private static final int ECONNABORTED = 103;
+  private static final int ECONNRESET = 104;
+  private static final int ETIMEDOUT = 110;
+
   /** The one dispatcher whose calls the hooks let through. Made late, as few JVMs need it. */
   private static @Nullable NativeDispatcher unhooked;
 
@@ -270,9 +276,18 @@ public class ShuntJdk {
         false);
   }
 
-  /** The one exception after which the JDK fails every later read too. */
-  public IOException connectionReset() throws IOException {
-    return new ConnectionResetException("Connection reset");
+  public static int duplicate(int fd) throws IOException {
+    return (Integer) invoke(privateNative(InheritedChannel.class, "dup", int.class), null, fd);
+  }
+
+  /** As the JDK reports it. After the exception for a reset, it fails every later read too. */
+  public IOException failure(int errno) throws IOException {
+    return switch (errno) {
+      case ECONNRESET -> new ConnectionResetException("Connection reset");
+      case ECONNABORTED -> new SocketException("Software caused connection abort");
+      case ETIMEDOUT -> new ConnectException("Connection timed out");
+      default -> new IOException("Broken pipe");
+    };
   }
 
   public static void makeUninterruptible(FileChannel file) {

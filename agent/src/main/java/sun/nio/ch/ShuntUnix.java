@@ -19,11 +19,9 @@ public final class ShuntUnix {
   private static final int EPOLL_ADD = 1;
   private static final int EPOLL_DELETE = 2;
 
-  private final Method dup;
   private final Method dup2;
 
   public ShuntUnix() throws IOException {
-    dup = ShuntJdk.privateNative(InheritedChannel.class, "dup", int.class);
     dup2 = ShuntJdk.privateNative(InheritedChannel.class, "dup2", int.class, int.class);
   }
 
@@ -33,10 +31,6 @@ public final class ShuntUnix {
 
   public int connect(FileDescriptor fd, Path path) throws IOException {
     return UnixDomainSockets.connect(fd, path);
-  }
-
-  public int duplicate(int fd) throws IOException {
-    return (Integer) ShuntJdk.invoke(dup, null, fd);
   }
 
   public void duplicateOnto(int fd, int target) throws IOException {

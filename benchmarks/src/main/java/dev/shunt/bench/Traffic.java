@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The bytes sent on each path, warm-up included, as the agents logged them.
  *
- * @param reasons why connections that never paired stayed on TCP
+ * @param reasons why connections sent no byte over a ring
  */
 record Traffic(long ringBytes, long tcpBytes, Set<String> reasons) {
   static final Traffic NONE = new Traffic(0, 0, Set.of());

@@ -136,7 +136,9 @@ class PackagedJarIT {
             json("crowd-1000-paired no-agent-peer --variants adapter --duration 200ms " + EAGER));
     assertThat(summaries.get("crowd-1000-paired adapter").get("ringShare").getAsDouble())
         .isPositive();
-    assertThat(summaries.get("crowd-1000-paired adapter").getAsJsonArray("tcpReasons")).isEmpty();
+    assertThat(summaries.get("crowd-1000-paired adapter").getAsJsonArray("tcpReasons"))
+        .as("all have paired")
+        .allMatch(reason -> reason.getAsString().startsWith("not-paying"));
     assertThat(summaries.get("no-agent-peer adapter").get("ringShare").getAsDouble()).isZero();
   }
 

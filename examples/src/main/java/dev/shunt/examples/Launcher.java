@@ -112,6 +112,7 @@ final class Launcher {
     ProcessBuilder builder = new ProcessBuilder(command);
     Map<String, String> environment = builder.environment();
     environment.keySet().removeAll(FLAG_VARIABLES);
+    environment.keySet().removeIf(name -> name.startsWith("OMPI_COMM_WORLD_"));
     environment.put("PMI_RANK", Integer.toString(rank));
     environment.put("PMI_SIZE", Integer.toString(arguments.ranks));
     environment.put(PID_VARIABLE, Long.toString(ProcessHandle.current().pid()));

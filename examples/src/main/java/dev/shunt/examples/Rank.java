@@ -51,7 +51,8 @@ final class Rank {
   }
 
   private static int variable(String mpich, String openMpi) {
-    String name = System.getenv(mpich) != null ? mpich : openMpi;
+    // Inside srun, Open MPI's ranks inherit the other variable from their node's daemon.
+    String name = System.getenv(openMpi) != null ? openMpi : mpich;
     String value = System.getenv(name);
     if (value == null) {
       throw new IllegalArgumentException("give -n RANKS, or start this under mpiexec");

@@ -26,6 +26,6 @@ abstract class Serving {
         .as("%s", server)
         .isNotEmpty()
         .extracting(ConnectionReport::reason)
-        .isSubsetOf("", "not-busy", "no-answer", "closed");
+        .isSubsetOf("", "not-paying", "not-busy", "no-answer", "closed");
   }
 }

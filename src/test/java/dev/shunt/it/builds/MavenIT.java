@@ -7,6 +7,7 @@ import dev.shunt.it.harness.Manual;
 import dev.shunt.it.harness.Project;
 import dev.shunt.it.harness.Sandbox;
 import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -43,16 +44,16 @@ class MavenIT {
   }
 
   @Test
-  void theLineForCiKeepsTheTestsTraceAlone() throws Exception {
+  void theLineForCiKeepsOnlyAReportOfTheTestsJvm() throws Exception {
     String report =
         greeting().run(1, "BUILD_NUMBER=3; " + Manual.recipe("shake.md", "BUILD_NUMBER"));
 
     assertThat(report).contains(Greeting.LINE);
-    assertThat(sandbox.workDir().resolve("shake-trace").toFile().list())
+    assertThat(sandbox.workDir().resolve("shake-trace")).doesNotExist();
+    assertThat(Files.readString(sandbox.workDir().resolve("shake-report.html")))
+        .contains("surefirebooter")
         .as("Maven's own JVM ran without the agent")
-        .singleElement()
-        .asString()
-        .startsWith("surefirebooter");
+        .doesNotContain("classworlds");
   }
 
   @Test

@@ -5,7 +5,9 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The line that {@code log=info} prints for a connection. The reason is empty if it paired. */
+/**
+ * The line that {@code log=info} prints for a connection. The reason is empty if it used the ring.
+ */
 public record ConnectionReport(
     String process,
     int localPort,
@@ -40,6 +42,10 @@ public record ConnectionReport(
         Long.parseLong(line.group(6)),
         Long.parseLong(line.group(7)),
         Objects.requireNonNullElse(line.group(8), ""));
+  }
+
+  public boolean paired() {
+    return reason.isEmpty() || reason.equals("not-paying");
   }
 
   public long sent() {

@@ -35,14 +35,19 @@ public record Tool(Path program) {
         : new TestAbortedException(missing);
   }
 
-  /** Runs it away from the user's settings, requires success, and returns its standard output. */
+  /** Requires success, and returns its standard output. */
   public List<String> run(Sandbox sandbox, List<String> arguments)
       throws IOException, InterruptedException {
+    return start(sandbox, arguments).awaitSuccess().stdout();
+  }
+
+  /** Starts it away from the user's settings. */
+  public Jvm start(Sandbox sandbox, List<String> arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of(program.toString()));
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().put("HOME", sandbox.workDir().toString());
     builder.environment().remove("XDG_CONFIG_HOME");
-    return sandbox.start(builder).awaitSuccess().stdout();
+    return sandbox.start(builder);
   }
 }

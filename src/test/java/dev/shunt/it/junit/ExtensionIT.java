@@ -17,6 +17,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code shunt-junit}, under the samples of this package. */
@@ -51,9 +52,9 @@ class ExtensionIT {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void faultsReachNettysOlderConnections(boolean epoll) throws Exception {
-    Jvm jvm = suite("LateSample").libraries("netty-").flags("-Depoll=" + epoll).run();
+  @CsvSource({"4.2,false", "4.2,true", "4.1,true"})
+  void faultsReachNettysOlderConnections(String copy, boolean epoll) throws Exception {
+    Jvm jvm = suite("LateSample").netty(copy).flags("-Depoll=" + epoll).run();
 
     assertThat(results(jvm)).as("%s", jvm).singleElement().matches(ExtensionIT::passed);
   }

@@ -13,11 +13,10 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.BlockingQueue;
@@ -26,6 +25,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Run by {@link ExtensionIT}. Its event loop and its connection are older than the agent. */
+@SuppressWarnings("deprecation") // Netty 4.1 has no other event loops.
 class LateSample {
   private static final LineServer SERVER = new LineServer();
   private static final BlockingQueue<String> READS = new LinkedBlockingQueue<>();
@@ -34,11 +34,9 @@ class LateSample {
   @BeforeAll
   static void connect() throws InterruptedException {
     boolean epoll = Boolean.getBoolean("epoll");
+    DefaultThreadFactory threads = new DefaultThreadFactory("loop", true);
     EventLoopGroup loop =
-        new MultiThreadIoEventLoopGroup(
-            1,
-            new DefaultThreadFactory("loop", true),
-            epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        epoll ? new EpollEventLoopGroup(1, threads) : new NioEventLoopGroup(1, threads);
     channel =
         new Bootstrap()
             .group(loop)
@@ -64,6 +62,10 @@ class LateSample {
       send();
       assertEquals("a", READS.take());
       assertEquals("\n", READS.take());
+    }
+    try (Fault empty = faults.inject("empty-read:rate=1")) {
+      send();
+      assertEquals("a\n", READS.take());
     }
     faults.inject("reset:port=" + SERVER.port());
     channel.closeFuture().sync();

@@ -48,7 +48,7 @@ class NamespacesIT extends Jobs {
     for (Jvm rank : runRing("always", "never", "never", "always")) {
       assertThat(carriersOfTheToken(rank))
           .as("%s", rank)
-          .allMatch(report -> report.ringBytes() == 0 && !report.reason().isEmpty());
+          .allMatch(report -> report.ringBytes() == 0 && !report.paired());
     }
   }
 

@@ -172,7 +172,7 @@ abstract class Soak {
 
   static void assertAllPaired(List<ConnectionReport> reports, int count) {
     assertThat(reports.size()).as("connections").isEqualTo(count);
-    assertThat(reports).filteredOn(report -> !report.reason().isEmpty()).isEmpty();
+    assertThat(reports).filteredOn(report -> !report.paired()).isEmpty();
     assertSomeOnRing(reports);
   }
 

@@ -62,7 +62,7 @@ class VolumeSoakIT extends Soak {
       List<ConnectionReport> reports = peer.exit();
       var byPairing =
           reports.subList(1, 1 + OPEN_AT_ONCE).stream()
-              .collect(Collectors.partitioningBy(report -> report.reason().isEmpty()));
+              .collect(Collectors.partitioningBy(ConnectionReport::paired));
       assertThat(byPairing.get(true)).as("paired").isNotEmpty();
       assertThat(byPairing.get(false)).extracting(ConnectionReport::reason).contains("no-room");
       // Idle connections give their memory back, so others may be in the middle of a second try.

@@ -12,8 +12,6 @@ import java.util.List;
 public final class RecordText {
   private static final List<String> GATE_STATES =
       List.of("SHUT", "INVITED", "OPEN", "SEALED", "RETIRED");
-  private static final int POLL_ERROR = 8;
-  private static final int POLL_HANG_UP = 16;
 
   private RecordText() {}
 
@@ -41,7 +39,11 @@ public final class RecordText {
   /** Such as {@code in+out}, for {@code poll} bits. */
   public static String events(long pollBits) {
     int[] bits = {
-      SocketCalls.POLL_IN, SocketCalls.POLL_OUT, POLL_ERROR, POLL_HANG_UP, SocketCalls.POLL_PEER_END
+      SocketCalls.POLL_IN,
+      SocketCalls.POLL_OUT,
+      SocketCalls.POLL_ERROR,
+      SocketCalls.POLL_HANG_UP,
+      SocketCalls.POLL_PEER_END
     };
     return names(pollBits, bits, "in", "out", "error", "hang-up", "peer-end");
   }

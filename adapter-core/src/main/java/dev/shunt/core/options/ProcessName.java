@@ -9,8 +9,10 @@ import java.util.Properties;
 /** What a process is called in logs, traces and status. */
 public final class ProcessName {
   private static final String SLURM_RANK = "SLURM_PROCID";
+
+  /** The innermost launcher first: {@code srun} sets the others for Open MPI's whole node. */
   private static final List<String> RANK_VARIABLES =
-      List.of("PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", SLURM_RANK);
+      List.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", SLURM_RANK);
 
   private static final String PID = "%p";
 

@@ -3,17 +3,16 @@ package dev.shunt.core.perturb;
 import static dev.shunt.core.SocketCalls.POLL_OUT;
 import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
 
+import dev.shunt.core.Kernel;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.FaultKind;
 import dev.shunt.core.options.FaultRule;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
-import java.net.SocketException;
 import org.jspecify.annotations.Nullable;
 
 /** The faults of one socket's connect. */
@@ -22,21 +21,23 @@ final class ConnectFaults {
   private static final long AT_ONCE_NANOS = 100_000_000;
 
   private final SocketCalls below;
+  private final Kernel kernel;
   private final TcpSocket socket;
   private final Dice dice;
 
   private volatile long pendingUntil = System.nanoTime();
   private volatile boolean timingOut;
 
-  ConnectFaults(SocketCalls below, TcpSocket socket, Dice dice) {
+  ConnectFaults(SocketCalls below, Kernel kernel, TcpSocket socket, Dice dice) {
     this.below = below;
+    this.kernel = kernel;
     this.socket = socket;
     this.dice = dice;
   }
 
   int connect(ProtocolFamily family, InetSocketAddress peer) throws IOException {
     if (fires(FaultKind.CONNECT_ABORTED) != null) {
-      throw new SocketException(RetryLayer.ABORTED);
+      throw kernel.failure(socket, Kernel.Failure.CONNECT_ABORTED);
     }
     if (fires(FaultKind.CONNECT_REFUSED) != null) {
       // Nothing can listen on port 0, so this is a real refusal, and it stays on this host.
@@ -65,7 +66,7 @@ final class ConnectFaults {
       return false;
     }
     if (timingOut) {
-      throw new ConnectException("Connection timed out");
+      throw kernel.failure(socket, Kernel.Failure.CONNECT_TIMED_OUT);
     }
     return below.finishConnect(socket);
   }

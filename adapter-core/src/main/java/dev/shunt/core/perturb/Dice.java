@@ -158,6 +158,10 @@ final class Dice {
         && plan.fire(rule, socket, rule.kind.label + ":connection=" + label + keys);
   }
 
+  static String directionKey(boolean output) {
+    return output ? ":direction=out" : ":direction=in";
+  }
+
   static String timeKey(FaultRule rule) {
     return ":time="
         + (rule.nanos % 1_000_000 == 0 ? rule.nanos / 1_000_000 + "ms" : rule.nanos + "ns");

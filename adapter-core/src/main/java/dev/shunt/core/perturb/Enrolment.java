@@ -33,6 +33,14 @@ final class Enrolment {
     return top;
   }
 
+  boolean hidesInput() {
+    FaultyConnection faulty = top;
+    while (faulty != null && !faulty.hidesInput()) {
+      faulty = faulty.beneath;
+    }
+    return faulty != null;
+  }
+
   boolean isClosing() {
     return closing;
   }
@@ -68,9 +76,9 @@ final class Enrolment {
   }
 
   /** Resets the connection if it was made or used under the plan. */
-  synchronized void abortIfUsedUnder(FaultPlan plan, SocketCalls below) throws IOException {
+  synchronized void abortIfUsedUnder(FaultPlan plan, SocketCalls calls) throws IOException {
     if (seen >= plan.serial && !isBuildTools && !closing && socket.isEstablished()) {
-      below.abort(socket);
+      calls.abort(socket);
     }
   }
 

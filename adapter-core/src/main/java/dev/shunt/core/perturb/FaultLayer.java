@@ -6,6 +6,7 @@ import dev.shunt.core.FileSource;
 import dev.shunt.core.Frames;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layer;
+import dev.shunt.core.Memory;
 import dev.shunt.core.ReadyKeys;
 import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
@@ -26,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the plans that are armed, and sends each socket's calls through those that apply to it. */
 public final class FaultLayer extends Layer {
+  private static final int SINK_BYTES = 64 << 10;
+
   private final Host host;
+  private final Courier courier;
   private final Set<Pushback> pushedBack = ConcurrentHashMap.newKeySet();
 
   /** The oldest first. Replaced as a whole, under this monitor. */
@@ -38,6 +42,7 @@ public final class FaultLayer extends Layer {
   public FaultLayer(SocketCalls next, Host host) {
     super(next);
     this.host = host;
+    this.courier = new Courier(host);
   }
 
   /** From now on a blocking read waits outside the plans, so that it meets one armed meanwhile. */
@@ -80,7 +85,7 @@ public final class FaultLayer extends Layer {
     for (TcpSocket socket : host.sockets().snapshot()) {
       try {
         if (socket.faultState instanceof Enrolment enrolment) {
-          enrolment.abortIfUsedUnder(plan, next);
+          enrolment.abortIfUsedUnder(plan, callsOf(socket));
         }
       } catch (IOException endedMeanwhile) {
         // Then nobody waits on it.
@@ -160,8 +165,19 @@ public final class FaultLayer extends Layer {
 
   @Override
   public void close(TcpSocket socket) throws IOException {
-    enrol(socket, false).closing();
+    Enrolment enrolment = enrol(socket, false);
+    boolean dropsInput = !enrolment.isClosing() && enrolment.hidesInput();
+    enrolment.closing();
+    if (dropsInput) {
+      dropInput(socket);
+    }
     next.close(socket);
+  }
+
+  @Override
+  public void exiting() {
+    courier.exiting();
+    next.exiting();
   }
 
   /** The kernel keeps reporting a hidden event, so the rest of the wait is spent in steps. */
@@ -201,7 +217,23 @@ public final class FaultLayer extends Layer {
   FaultyConnection connectionOn(@Nullable FaultyConnection beneath, TcpSocket socket, Dice dice) {
     Pushback below =
         new Pushback(beneath == null ? next : beneath, socket, host.memory(), pushedBack);
-    return new FaultyConnection(beneath, below, host, dice);
+    return new FaultyConnection(beneath, below, courier, dice);
+  }
+
+  /** A close with unread bytes would reset the peer. */
+  private void dropInput(TcpSocket socket) {
+    Memory.Region sink = host.memory().allocate(SINK_BYTES);
+    try {
+      long left = next.available(socket);
+      for (long count = 1; left > 0 && count > 0; left -= count) {
+        int wanted = (int) Math.min(left, SINK_BYTES);
+        count = next.read(socket, socket.input.wrap(sink.address(), wanted), 0, wanted);
+      }
+    } catch (IOException endedAlready) {
+      // Then the close changes nothing for the peer.
+    } finally {
+      sink.free();
+    }
   }
 
   private void awaitInput(TcpSocket socket) throws IOException {

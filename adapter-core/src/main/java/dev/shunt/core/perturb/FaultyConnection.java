@@ -3,6 +3,7 @@ package dev.shunt.core.perturb;
 import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
+import dev.shunt.core.Kernel;
 import dev.shunt.core.Layer;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.FaultKind;
@@ -25,12 +26,16 @@ final class FaultyConnection extends Layer {
 
   private static final int MAX_LOOK_AHEAD = 1 << 20;
 
+  /** News of the peer's end or reset, which comes behind its bytes. */
+  private static final int ENDS = POLL_PEER_END | POLL_ERROR | POLL_HANG_UP;
+
   final FaultPlan plan;
 
   /** That of an earlier plan. */
   final @Nullable FaultyConnection beneath;
 
   private final Pushback below;
+  private final SendBuffer sendBuffer;
   private final Dice dice;
   private final Splitter splitter;
   private final ConnectFaults connecting;
@@ -44,19 +49,22 @@ final class FaultyConnection extends Layer {
   private volatile boolean resetUnreported;
   private volatile boolean closing;
 
-  FaultyConnection(@Nullable FaultyConnection beneath, Pushback below, Host host, Dice dice) {
+  FaultyConnection(@Nullable FaultyConnection beneath, Pushback below, Courier courier, Dice dice) {
     super(below);
     this.plan = dice.plan;
     this.beneath = beneath;
     this.below = below;
     this.dice = dice;
-    this.host = host;
+    this.host = courier.host;
     this.socket = below.socket;
-    this.splitter = new Splitter(below, host, socket);
     this.in = new Flow(dice, false);
     this.out = new Flow(dice, true);
-    this.legal = new LegalFaults(below, socket, dice, splitter, out);
-    this.connecting = new ConnectFaults(below, socket, dice);
+    this.sendBuffer =
+        new SendBuffer(
+            below, beneath == null ? null : beneath.sendBuffer, plan, out.pace, in.pace, courier);
+    this.splitter = new Splitter(sendBuffer, host, socket);
+    this.legal = new LegalFaults(sendBuffer, socket, dice, splitter);
+    this.connecting = new ConnectFaults(below, host.kernel(), socket, dice);
   }
 
   @Override
@@ -84,17 +92,18 @@ final class FaultyConnection extends Layer {
     if (socket.isBlocking()) {
       awaitArrival();
     }
-    if (!inputEnded && !waitOutHold(in)) {
+    if (!inputEnded && !waitOutHold(POLL_IN)) {
       return WOULD_BLOCK;
     }
     if (inputEnded) {
       return readBeyondTheEnd(into, offset, length);
     }
     int seen = below.size();
-    long allowed = in.allowed(seen > 0 ? Math.min(length, seen) : length);
+    long allowed = allowedIn(seen > 0 ? Math.min(length, seen) : length);
     long count = legal.read(in.position(), into, offset, allowed);
     in.lookout.count(count);
     in.advance(count);
+    in.pace.advance(count);
     endIfDue(in, false);
     return count;
   }
@@ -150,7 +159,7 @@ final class FaultyConnection extends Layer {
 
   @Override
   public int available(TcpSocket socket) throws IOException {
-    return inputEnded || heldNanos(in) > 0 ? 0 : (int) in.allowed(legal.available(in.position()));
+    return inputEnded || inputHeldNanos() > 0 ? 0 : (int) allowedIn(legal.available(in.position()));
   }
 
   @Override
@@ -171,7 +180,14 @@ final class FaultyConnection extends Layer {
     if (connecting.pendingNanos() > 0) {
       return pollBits;
     }
-    int hidden = hiddenNanos(POLL_IN) > 0 ? POLL_IN | POLL_PEER_END : 0;
+    int hidden = hiddenNanos(POLL_IN) > 0 ? POLL_IN | ENDS : 0;
+    if ((pollBits & ENDS & ~hidden) != 0
+        && !closing
+        && !inputEnded
+        && socket.isEstablished()
+        && in.pace.holdsEndAfter(below.available(socket))) {
+      hidden = ENDS;
+    }
     return pollBits & (hidden | (hiddenNanos(POLL_OUT) > 0 ? POLL_OUT : 0));
   }
 
@@ -190,8 +206,20 @@ final class FaultyConnection extends Layer {
 
   @Override
   public void shutdown(TcpSocket socket, int direction) throws IOException {
-    below.shutdown(socket, direction);
-    (direction == SHUT_READ ? in : out).release();
+    sendBuffer.shutdown(socket, direction);
+    if (direction == SHUT_READ) {
+      in.pace.release();
+    } else {
+      legal.makeRoom();
+    }
+  }
+
+  @Override
+  public void abort(TcpSocket socket) throws IOException {
+    sendBuffer.abort(socket);
+    in.lift();
+    out.lift();
+    legal.makeRoom();
   }
 
   /** Fires an ending that is due before the next call. */
@@ -205,20 +233,31 @@ final class FaultyConnection extends Layer {
     dice.clear();
     in.lift();
     out.lift();
+    legal.makeRoom();
     connecting.abandon();
     splitter.nagle.resume();
   }
 
   /** Whether it makes no difference any more. */
   boolean isSpent() {
-    return plan.isLifted() && socket.isEstablished() && !inputEnded && below.size() == 0;
+    return plan.isLifted()
+        && socket.isEstablished()
+        && !inputEnded
+        && below.size() == 0
+        && sendBuffer.isIdle();
   }
 
   /** The socket is being closed. */
   void abandon() {
     closing = true;
     connecting.abandon();
+    sendBuffer.closing();
     below.clear();
+  }
+
+  /** Whether the kernel may hold bytes that, to the application, have never arrived. */
+  boolean hidesInput() {
+    return inputEnded || in.pace.isStalling();
   }
 
   /** Reads what the application's call would get, and puts it back. */
@@ -253,19 +292,30 @@ final class FaultyConnection extends Layer {
     if (closing || !socket.isEstablished()) {
       return connecting.pendingNanos();
     }
-    return event == POLL_IN ? (inputEnded ? 0 : heldNanos(in)) : heldNanos(out);
+    return event == POLL_IN
+        ? (inputEnded ? 0 : inputHeldNanos())
+        : sendBuffer.isFull() ? HOLD_STEP_NANOS : legal.fullNanos();
   }
 
-  private long heldNanos(Flow flow) throws IOException {
-    if (flow.awaitsArrival() && !closing) {
-      flow.arrived(below.available(socket));
+  private long inputHeldNanos() throws IOException {
+    if (in.pace.awaitsArrival() && !closing) {
+      // In this order, so that bytes which come meanwhile are not taken for the end.
+      boolean readable = host.kernel().isReadable(socket);
+      int count = below.available(socket);
+      if (readable || count > 0) {
+        in.pace.arrived(count);
+      }
     }
-    return flow.heldNanos();
+    return in.pace.heldNanos();
+  }
+
+  private long allowedIn(long length) {
+    return in.pace.allowed(in.allowed(length));
   }
 
   /** A blocking read would otherwise take bytes the moment they come, with no latency. */
   private void awaitArrival() throws IOException {
-    while (in.awaitsArrival()
+    while (in.pace.awaitsArrival()
         && !closing
         && !inputEnded
         && below.available(socket) == 0
@@ -276,17 +326,17 @@ final class FaultyConnection extends Layer {
 
   private boolean beginWrite() throws IOException {
     endIfDue(out, true);
-    return waitOutHold(out);
+    return waitOutHold(POLL_OUT);
   }
 
   /** Returns false if the call must report that it would block. */
-  private boolean waitOutHold(Flow flow) throws IOException {
-    for (long held = heldNanos(flow); held > 0 && !closing; held = heldNanos(flow)) {
-      // The kernel wakes an asynchronous channel at once, so its retries need pacing here.
-      if (socket.isBlocking() || socket.isAsynchronous()) {
-        Pause.forNanos(Math.min(held, HOLD_STEP_NANOS));
+  private boolean waitOutHold(int event) throws IOException {
+    while (!closing) {
+      long held = event == POLL_IN ? inputHeldNanos() : legal.fullNanos();
+      if (held == 0) {
+        break;
       }
-      if (!socket.isBlocking()) {
+      if (!Pause.whileHeld(socket, held)) {
         return false;
       }
     }
@@ -300,7 +350,7 @@ final class FaultyConnection extends Layer {
     resetUnreported = false;
     if (socket.displaced != null) {
       // A Unix socket keeps what it had received.
-      throw host.kernel().connectionReset(socket);
+      throw host.kernel().failure(socket, Kernel.Failure.RESET);
     }
     // Past the ring, which may hold bytes from beyond the reset.
     return host.kernel().read(socket, into, offset, length);
@@ -314,13 +364,10 @@ final class FaultyConnection extends Layer {
     if (kind == FaultKind.RESET) {
       resetUnreported = true;
       inputEnded = true;
-      below.abort(socket);
-      in.lift();
-      out.lift();
+      abort(socket);
     } else {
       inputEnded |= flow == in;
-      below.shutdown(socket, flow == in ? SHUT_READ : SHUT_WRITE);
-      flow.release();
+      shutdown(socket, flow == in ? SHUT_READ : SHUT_WRITE);
     }
   }
 }

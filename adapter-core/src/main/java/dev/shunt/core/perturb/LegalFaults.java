@@ -19,7 +19,6 @@ final class LegalFaults {
   private final TcpSocket socket;
   private final Dice dice;
   private final Splitter splitter;
-  private final Flow out;
 
   // The offsets at which a call was last refused or delayed.
   private long refusedRead = -1;
@@ -30,8 +29,9 @@ final class LegalFaults {
   /** Where a short read last ended, until {@link #available} has been asked there. */
   private volatile long cutRead = -1;
 
-  LegalFaults(SocketCalls below, TcpSocket socket, Dice dice, Splitter splitter, Flow out) {
-    this.out = out;
+  private volatile long fullUntil = System.nanoTime();
+
+  LegalFaults(SocketCalls below, TcpSocket socket, Dice dice, Splitter splitter) {
     this.below = below;
     this.socket = socket;
     this.dice = dice;
@@ -92,6 +92,15 @@ final class LegalFaults {
     return splitter.write(from, offset, allowed, split.nanos);
   }
 
+  /** How much longer the socket must seem to have no room. */
+  long fullNanos() {
+    return Math.max(0, fullUntil - System.nanoTime());
+  }
+
+  void makeRoom() {
+    fullUntil = System.nanoTime();
+  }
+
   /** How much of a write or a file transfer to make, or would-block. */
   long allowedToWrite(long position, long length) {
     if (delayedWrite != position) {
@@ -113,7 +122,7 @@ final class LegalFaults {
     long room = full == null ? length : dice.cutLength(full, true, position, length);
     if (full != null && room <= allowed) {
       dice.fire(full, ":at=" + (position + room) + Dice.timeKey(full));
-      out.holdFor(full.nanos);
+      fullUntil = System.nanoTime() + full.nanos;
     } else if (cut != null) {
       dice.fire(cut, ":at=" + (position + allowed));
     } else {
@@ -151,9 +160,7 @@ final class LegalFaults {
   private void delay(boolean output, long position) {
     FaultRule delay = dice.forCall(FaultKind.DELAY, output, position);
     if (delay != null) {
-      dice.fire(
-          delay,
-          ":at=" + position + (output ? ":direction=out" : ":direction=in") + Dice.timeKey(delay));
+      dice.fire(delay, ":at=" + position + Dice.directionKey(output) + Dice.timeKey(delay));
       Pause.forNanos(delay.nanos);
     }
   }

@@ -1,5 +1,6 @@
 package dev.shunt.core.perturb;
 
+import dev.shunt.core.TcpSocket;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -20,6 +21,17 @@ final class Pause {
   /** For a wait outside a read or write, where a virtual thread should free its carrier. */
   static void unpinned(long nanos) {
     pause(nanos, false);
+  }
+
+  /**
+   * One step of a call's wait for a hold. Returns false if the call must say that it would block.
+   */
+  static boolean whileHeld(TcpSocket socket, long nanos) {
+    // The kernel wakes an asynchronous channel at once, so its retries need pacing here.
+    if (socket.isBlocking() || socket.isAsynchronous()) {
+      forNanos(Math.min(nanos, FaultyConnection.HOLD_STEP_NANOS));
+    }
+    return socket.isBlocking();
   }
 
   private static void pause(long nanos, boolean pinned) {

@@ -15,9 +15,6 @@ import java.net.SocketException;
  * Above this layer it is too late: the JDK closes the channel on any failure.
  */
 public final class RetryLayer extends Layer {
-  /** The JDK gives this errno no class of its own, only the C library's words. */
-  static final String ABORTED = "Software caused connection abort";
-
   private final Host host;
 
   public RetryLayer(SocketCalls next, Host host) {
@@ -43,7 +40,7 @@ public final class RetryLayer extends Layer {
     }
   }
 
-  /** Matches both glibc's words and musl's. */
+  /** The JDK gives this errno no class of its own. This matches both glibc's words and musl's. */
   private static boolean isAborted(SocketException failure) {
     return String.valueOf(failure.getMessage()).contains("onnection abort");
   }

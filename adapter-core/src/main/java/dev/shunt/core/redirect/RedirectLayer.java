@@ -1,5 +1,7 @@
 package dev.shunt.core.redirect;
 
+import dev.shunt.core.Buffers;
+import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
 import dev.shunt.core.Layer;
@@ -19,16 +21,22 @@ import java.net.SocketException;
 import java.net.SocketOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Connects to a Unix socket in place of a port of this host. The TCP socket stays open beside it,
- * bound but never connected, to hold the application's options and its port. Reads, writes and
- * selects need nothing from this layer.
+ * bound but never connected, to hold the application's options and its port. It takes the
+ * connection back if the first bytes are an {@link Opening} that needs TCP.
  */
 public final class RedirectLayer extends Layer {
+  /** A wait that began on the Unix socket would never hear of TCP's bytes. */
+  private static final long TENTATIVE_WAIT_NANOS = 20_000_000;
+
   private final Host host;
   private final UnixSockets unixSockets;
-  private final Set<Integer> warnedPorts = ConcurrentHashMap.newKeySet();
+  private final Set<String> warnings = ConcurrentHashMap.newKeySet();
+  private final Set<Integer> portsThatNeedTcp = ConcurrentHashMap.newKeySet();
 
   public RedirectLayer(SocketCalls next, Host host, UnixSockets unixSockets) {
     super(next);
@@ -40,7 +48,10 @@ public final class RedirectLayer extends Layer {
   public int connect(TcpSocket socket, ProtocolFamily family, InetSocketAddress peer)
       throws IOException {
     String path = host.options().redirects.get(peer.getPort());
-    if (path == null || !isThisHost(peer.getAddress()) || !redirect(socket, family, path)) {
+    if (path == null
+        || portsThatNeedTcp.contains(peer.getPort())
+        || !isThisHost(peer.getAddress())
+        || !redirect(socket, family, path)) {
       return next.connect(socket, family, peer);
     }
     // As TCP does even on loopback, and as programs therefore expect.
@@ -53,12 +64,66 @@ public final class RedirectLayer extends Layer {
   }
 
   @Override
+  public void established(TcpSocket socket) {
+    next.established(socket);
+    if (tentative(socket) != null) {
+      socket.received.grantPass(0);
+      socket.sent.grantPass(0);
+    }
+  }
+
+  @Override
+  public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
+    for (Redirection first = tentative(socket); first != null; first = tentative(socket)) {
+      long count = first.readFirst(into, offset, length);
+      if (count != WOULD_BLOCK || (first.isTentative() && !socket.isBlocking())) {
+        return count;
+      }
+      if (first.isTentative()) {
+        await(socket, POLL_IN, 0, null);
+      }
+    }
+    return next.read(socket, into, offset, length);
+  }
+
+  @Override
+  public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
+    Redirection first = tentative(socket);
+    if (first != null) {
+      first.beforeWrite(from, offset, length);
+    }
+    return next.write(socket, from, offset, length);
+  }
+
+  @Override
+  public long transfer(TcpSocket socket, FileSource file, long position, long length)
+      throws IOException {
+    settle(socket);
+    return next.transfer(socket, file, position, length);
+  }
+
+  @Override
+  public void await(TcpSocket socket, int event, long nanos, @Nullable BooleanSupplier stillOpen)
+      throws IOException {
+    boolean cut = tentative(socket) != null && (nanos == 0 || nanos > TENTATIVE_WAIT_NANOS);
+    next.await(socket, event, cut ? TENTATIVE_WAIT_NANOS : nanos, stillOpen);
+  }
+
+  @Override
+  public void setBlocking(TcpSocket socket, boolean blocking) throws IOException {
+    if (socket.redirectState instanceof Redirection redirection) {
+      redirection.setBlocking(next, blocking);
+    } else {
+      next.setBlocking(socket, blocking);
+    }
+  }
+
+  @Override
   public void setOption(
       TcpSocket socket, ProtocolFamily family, SocketOption<?> option, Object value)
       throws IOException {
-    TcpSocket displaced = socket.displaced;
-    if (displaced != null) {
-      host.kernel().setOption(displaced, family, option, value);
+    if (socket.redirectState instanceof Redirection redirection) {
+      redirection.setOption(family, option, value);
     } else {
       next.setOption(socket, family, option, value);
     }
@@ -67,15 +132,27 @@ public final class RedirectLayer extends Layer {
   @Override
   public Object getOption(TcpSocket socket, ProtocolFamily family, SocketOption<?> option)
       throws IOException {
-    TcpSocket displaced = socket.displaced;
-    return displaced != null
-        ? host.kernel().getOption(displaced, family, option)
+    return socket.redirectState instanceof Redirection redirection
+        ? redirection.getOption(family, option)
         : next.getOption(socket, family, option);
+  }
+
+  @Override
+  public void shutdown(TcpSocket socket, int direction) throws IOException {
+    settle(socket);
+    next.shutdown(socket, direction);
+  }
+
+  @Override
+  public void closing(TcpSocket socket) {
+    settle(socket);
+    next.closing(socket);
   }
 
   /** A Unix socket has no reset, so it ends both ways and the next call is given the error. */
   @Override
   public void abort(TcpSocket socket) throws IOException {
+    settle(socket);
     if (socket.displaced == null) {
       next.abort(socket);
       return;
@@ -87,13 +164,29 @@ public final class RedirectLayer extends Layer {
 
   @Override
   public void close(TcpSocket socket) throws IOException {
-    TcpSocket displaced = socket.displaced;
     try {
       next.close(socket);
     } finally {
-      if (displaced != null) {
-        host.kernel().close(displaced);
+      if (socket.redirectState instanceof Redirection redirection) {
+        redirection.closeSpare();
       }
+    }
+  }
+
+  /** The connection has gone back to TCP, and the port's later ones begin there. */
+  void returned(TcpSocket socket, Opening opening) {
+    portsThatNeedTcp.add(socket.peer().getPort());
+    next.established(socket);
+    decline(socket, opening.obstacle);
+  }
+
+  private static @Nullable Redirection tentative(TcpSocket socket) {
+    return socket.redirectState instanceof Redirection known && known.isTentative() ? known : null;
+  }
+
+  private static void settle(TcpSocket socket) {
+    if (socket.redirectState instanceof Redirection redirection) {
+      redirection.settle();
     }
   }
 
@@ -103,26 +196,28 @@ public final class RedirectLayer extends Layer {
       FileDescriptor unix = unixSockets.connect(path);
       try {
         takePort(socket, family);
-        socket.displaced = unixSockets.replace(socket, unix);
+        TcpSocket displaced = unixSockets.replace(socket, unix);
+        socket.displaced = displaced;
+        socket.redirectState =
+            new Redirection(this, host.kernel(), unixSockets, socket, family, displaced);
       } finally {
         unixSockets.close(unix);
       }
       note(socket, "redirected to " + path);
     } catch (IOException unusable) {
-      int port = socket.peer().getPort();
-      String cause =
-          "cannot redirect port "
-              + port
-              + " to "
-              + Text.printable(path)
-              + ": "
-              + Text.causeOf(unusable);
-      note(socket, cause);
-      if (warnedPorts.add(port)) {
-        host.log().log(Log.Level.WARN, cause + "; using TCP");
-      }
+      decline(socket, Text.causeOf(unusable));
     }
     return socket.displaced != null;
+  }
+
+  private void decline(TcpSocket socket, String why) {
+    int port = socket.peer().getPort();
+    String path = Text.printable(String.valueOf(host.options().redirects.get(port)));
+    String cause = "cannot redirect port " + port + " to " + path + ": " + why;
+    note(socket, cause);
+    if (warnings.add(cause)) {
+      host.log().log(Log.Level.WARN, cause + "; using TCP");
+    }
   }
 
   /** Gives the socket the local endpoint that a connect would have chosen. */

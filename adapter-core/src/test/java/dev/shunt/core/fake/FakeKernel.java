@@ -249,7 +249,12 @@ public final class FakeKernel extends Layer implements Kernel {
   }
 
   @Override
-  public IOException connectionReset(TcpSocket socket) {
+  public TcpSocket duplicate(TcpSocket socket) throws IOException {
+    throw new IOException("this kernel has no descriptors");
+  }
+
+  @Override
+  public IOException failure(TcpSocket socket, Failure cause) {
     return new IOException("Connection reset");
   }
 

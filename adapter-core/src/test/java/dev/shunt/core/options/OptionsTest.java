@@ -179,6 +179,11 @@ class OptionsTest {
     Properties main = properties("sun.java.command", "a.Main x", "java.class.path", "lib.jar");
 
     assertThat(ProcessName.of(jar, Map.of("PMI_RANK", "3"))).isEqualTo("rank-3");
+    assertThat(
+            ProcessName.of(
+                jar, Map.of("PMI_RANK", "0", "SLURM_PROCID", "0", "OMPI_COMM_WORLD_RANK", "5")))
+        .as("Open MPI inside srun")
+        .isEqualTo("rank-5");
     assertThat(ProcessName.of(jar, Map.of())).isEqualTo("db.jar");
     assertThat(ProcessName.of(main, Map.of())).isEqualTo("a.Main");
   }

@@ -8,6 +8,7 @@ import dev.shunt.core.fake.FakeHost;
 import dev.shunt.core.fake.FakeKernel;
 import dev.shunt.core.fake.FakeMemory;
 import dev.shunt.core.shm.memory.Keeper;
+import dev.shunt.core.shm.pairing.Pairing;
 import dev.shunt.core.shm.pairing.TcpReason;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -104,7 +105,8 @@ public final class Wire {
   }
 
   public TcpReason reason(TcpSocket end) {
-    return Connection.of(end).pairing.reason();
+    Pairing pairing = Connection.of(end).pairing;
+    return pairing.hasPaired() ? null : pairing.reason();
   }
 
   public void invite(TcpSocket reader) {

@@ -41,7 +41,7 @@ final class EpollLoops {
   /** Comes before any descriptor closes. Afterwards no loop will touch its ring. */
   void forget(int fd) {
     for (EpollLoop loop : all) {
-      loop.registry.forget(fd);
+      loop.registry.withdraw(fd);
     }
     EpollLoop closing = byEpoll.get(fd);
     if (closing != null) {

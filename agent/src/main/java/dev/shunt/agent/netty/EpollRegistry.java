@@ -19,7 +19,7 @@ final class EpollRegistry {
   private static final int INTERNAL_FLAGS = SocketCalls.POLL_IN | EpollRegistration.EDGE_TRIGGERED;
 
   /** The kernel adds these to every registration. */
-  static final int ERROR_AND_HANG_UP = 0x18;
+  static final int ERROR_AND_HANG_UP = SocketCalls.POLL_ERROR | SocketCalls.POLL_HANG_UP;
 
   private final NumberTable<EpollRegistration> byNumber = new NumberTable<>();
   private final NettyLifeCycle frontEnd;
@@ -86,13 +86,21 @@ final class EpollRegistry {
     }
   }
 
+  /** A close would leave the kernel's entry if a fault keeps the connection open. */
+  void withdraw(int fd) {
+    if (byNumber.get(fd) != null) {
+      loop.natives.epollDelete(loop.epoll, fd);
+      cancel(fd);
+    }
+  }
+
   void forgetAll() {
     for (EpollRegistration registration : byNumber.snapshot()) {
       cancel(registration.number);
     }
   }
 
-  /** Learns from the kernel what was registered before an attach. */
+  /** Learns from the kernel what was registered before an attach, and takes its edges away. */
   synchronized void adoptEarlier() {
     try {
       for (String line : Proc.read("/proc/self/fdinfo/" + loop.epoll).split("\n", -1)) {
@@ -102,7 +110,9 @@ final class EpollRegistry {
           int fd = Integer.parseInt(fields.nextToken());
           fields.nextToken();
           int flags = Integer.parseUnsignedInt(fields.nextToken(), 16) & ~ERROR_AND_HANG_UP;
-          record(newRegistration(fd, flags), flags, flags);
+          EpollRegistration adopted = newRegistration(fd, flags);
+          record(adopted, flags, flags);
+          review(adopted);
         }
       }
     } catch (IOException | NumberFormatException unknown) {

@@ -10,7 +10,6 @@ final class Errno extends SocketException {
   // The same on every processor that Netty's transport is built for.
   static final int BAD_DESCRIPTOR = 9;
   static final int AGAIN = 11;
-  static final int RESET = 104;
   static final int ALREADY = 114;
   static final int IN_PROGRESS = 115;
 

@@ -33,11 +33,19 @@ final class FileRegion implements FileSource {
     return ShuntJdk.readFile(file, position, address, length);
   }
 
+  @Override
+  public void noteSentUpTo(long position) throws IOException {
+    Unsafe.getUnsafe().putLong(region, offsetOf(region, "transferred"), position - start);
+  }
+
   private static Object fieldOf(Object owner, String name) throws IOException {
-    Unsafe unsafe = Unsafe.getUnsafe();
+    return Unsafe.getUnsafe().getReference(owner, offsetOf(owner, name));
+  }
+
+  private static long offsetOf(Object owner, String name) throws IOException {
     for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
       try {
-        return unsafe.getReference(owner, unsafe.objectFieldOffset(type, name));
+        return Unsafe.getUnsafe().objectFieldOffset(type, name);
       } catch (InternalError inherited) {
         // A superclass may have it.
       }

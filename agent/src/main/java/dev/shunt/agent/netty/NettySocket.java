@@ -109,8 +109,8 @@ final class NettySocket extends ShuntJdk {
   }
 
   @Override
-  public IOException connectionReset() throws IOException {
-    return new Errno(natives, -Errno.RESET);
+  public IOException failure(int errno) throws IOException {
+    return new Errno(natives, -errno);
   }
 
   /** Turns a native result into the layers'. */

@@ -25,6 +25,10 @@ record Row(
     Why(String code, String sentence, String remedy) {
       this(code, sentence, remedy, null);
     }
+
+    Why(TcpReason reason) {
+      this(reason.code(), reason.sentence, reason.remedy);
+    }
   }
 
   /** What carries the bytes. */

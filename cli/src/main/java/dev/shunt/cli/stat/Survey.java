@@ -18,17 +18,11 @@ final class Survey {
           "no-agent",
           "the peer has no agent, is another user, or does not share shm-dir",
           TcpReason.NO_ANSWER.remedy);
-  private static final Row.Why NOT_PAYING =
-      new Row.Why(
-          "not-paying",
-          "it has paired, but spinning does not pay: its waits are long, the cores are busy, or it sends files",
-          "none: the ring would not make it faster");
-
   private static final Row.Why FOREIGN_SERVER =
       new Row.Why(
           NO_AGENT.code(),
           "the server is no JVM of this user, so it cannot have an agent",
-          "none, unless it can be made to listen on a Unix socket, which redirect reaches");
+          "none, unless that same server answers on a Unix socket too, which redirect reaches");
 
   private record End(String network, String local, String peer) {}
 
@@ -89,7 +83,10 @@ final class Survey {
               ? whyAlone(agent, link)
               : whyUnpaired(link.reason(), other);
     } else {
-      why = (idle ? link.ringBytes() >= link.tcpBytes() : ring >= tcp) ? null : NOT_PAYING;
+      why =
+          (idle ? link.ringBytes() >= link.tcpBytes() : ring >= tcp)
+              ? null
+              : new Row.Why(TcpReason.NOT_PAYING);
     }
     return new Row(link, other == null ? null : other.agent(), ring / seconds, tcp / seconds, why);
   }
@@ -124,6 +121,6 @@ final class Survey {
       TcpReason peers = other.link().reason();
       reason = peers == null || peers == TcpReason.NO_ANSWER ? own : peers;
     }
-    return new Row.Why(reason.code(), reason.sentence, reason.remedy);
+    return new Row.Why(reason);
   }
 }

@@ -1,19 +1,19 @@
 package dev.shunt.cli.stat;
 
-import dev.shunt.core.OpenFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the Unix socket on which the server of a TCP port listens too, in this network namespace.
@@ -23,6 +23,9 @@ final class UnixListeners {
   private static final String UNIX_LISTENING = "00010000";
   private static final String UNIX_STREAM = "0001";
 
+  /** These give the same data on each socket that they listen on. */
+  private static final Set<String> SAME_EVERYWHERE = Set.of("redis-server", "valkey-server");
+
   private record TcpListener(int user, String inode) {}
 
   private record UnixListener(String inode, String path) {}
@@ -30,12 +33,13 @@ final class UnixListeners {
   private final Path proc;
   private final Map<Integer, Optional<String>> known = new HashMap<>();
   private final Map<Integer, Boolean> foreign = new HashMap<>();
+  private @Nullable Processes processes;
 
   UnixListeners(Path proc) {
     this.proc = proc;
   }
 
-  /** Empty if the server is a JVM, or if no one socket is clearly its own. */
+  /** Empty unless one socket is shown to lead to the very server that has the port. */
   Optional<String> besidePort(int port) {
     return known.computeIfAbsent(port, this::search);
   }
@@ -49,62 +53,80 @@ final class UnixListeners {
     try {
       List<TcpListener> listeners = tcpListeners(port);
       return !listeners.isEmpty()
-          && listeners.stream().noneMatch(server -> isJvm(filesOfOwner(server)));
+          && listeners.stream()
+              .flatMap(listener -> processes().holding(link(listener.inode())).stream())
+              .noneMatch(UnixListeners::isJvm);
     } catch (IOException unreadable) {
       return false;
     }
   }
 
-  /** None if the process is another user's. */
-  private Collection<String> filesOfOwner(TcpListener server) {
-    for (String pid : Objects.requireNonNullElse(proc.toFile().list(), new String[0])) {
-      Collection<String> open =
-          Character.isDigit(pid.charAt(0)) ? OpenFiles.of(proc.resolve(pid)).values() : List.of();
-      if (open.contains(link(server.inode()))) {
-        return open;
-      }
-    }
-    return List.of();
-  }
-
-  private static boolean isJvm(Collection<String> open) {
-    return open.stream().anyMatch(name -> name.endsWith("/lib/modules"));
+  private static boolean isJvm(Processes.Entry process) {
+    return process.open().stream().anyMatch(name -> name.endsWith("/lib/modules"));
   }
 
   private Optional<String> search(int port) {
     try {
-      for (TcpListener server : tcpListeners(port)) {
-        List<String> paths = socketsOf(server).stream().map(UnixListener::path).distinct().toList();
-        Pattern number = Pattern.compile("(?<!\\d)" + port + "(?!\\d)[^/]*$");
-        Optional<String> named =
-            paths.stream().filter(path -> number.matcher(path).find()).findFirst();
-        if (named.isPresent() || paths.size() == 1) {
-          return named.or(() -> Optional.of(paths.get(0)));
-        }
+      // A rule covers every address, so they must all be one server's.
+      List<Optional<Processes.Entry>> servers =
+          tcpListeners(port).stream().map(this::serverOf).distinct().toList();
+      Optional<Processes.Entry> server = servers.size() == 1 ? servers.get(0) : Optional.empty();
+      if (server.isEmpty() || isJvm(server.get())) {
+        return Optional.empty();
       }
+      List<String> paths =
+          socketsOf(server.get()).stream()
+              .filter(path -> serves(server.get(), path, port))
+              .toList();
+      return paths.size() == 1 ? Optional.of(paths.get(0)) : Optional.empty();
     } catch (IOException unreadable) {
-      // Then there is no hint.
+      return Optional.empty();
     }
-    return Optional.empty();
   }
 
-  /**
-   * Another user's descriptors are hidden. A server with an account of its own is then known by the
-   * owner of its socket's file.
-   */
-  private List<UnixListener> socketsOf(TcpListener server) throws IOException {
+  /** Another user's descriptors are hidden, but an account with one server leaves no choice. */
+  private Optional<Processes.Entry> serverOf(TcpListener listener) {
+    return processes()
+        .holding(link(listener.inode()))
+        .or(
+            () ->
+                processes()
+                    .aloneUnder(listener.user())
+                    .filter(hidden -> listener.user() != 0 && hidden.open().isEmpty()));
+  }
+
+  /** Where two servers have bound one path, the file leads only to the later. */
+  private List<String> socketsOf(Processes.Entry server) throws IOException {
     List<UnixListener> all = unixListeners();
-    Collection<String> open = filesOfOwner(server);
-    if (!open.isEmpty()) {
-      return all.stream()
-          .filter(
-              unix ->
-                  !isJvm(open) && open.contains(link(unix.inode())) && ownerOf(unix.path()) >= 0)
-          .toList();
-    }
+    List<String> paths = all.stream().map(UnixListener::path).toList();
     return all.stream()
-        .filter(unix -> server.user() != 0 && ownerOf(unix.path()) == server.user())
+        .filter(unix -> Collections.frequency(paths, unix.path()) == 1 && owns(server, unix))
+        .map(UnixListener::path)
         .toList();
+  }
+
+  private static boolean owns(Processes.Entry server, UnixListener unix) {
+    try {
+      int account = (Integer) Files.getAttribute(Path.of(unix.path()), "unix:uid");
+      return server.open().isEmpty()
+          ? server.user().equals(Integer.toUnsignedString(account))
+          : server.open().contains(link(unix.inode()));
+    } catch (IOException | InvalidPathException unreachable) {
+      return false;
+    }
+  }
+
+  /** A server's socket may as well be for its administrators, or for another of its ports. */
+  private static boolean serves(Processes.Entry server, String path, int port) {
+    return SAME_EVERYWHERE.contains(server.program())
+        || Pattern.compile("(?<!\\d)" + port + "(?!\\d)[^/]*$").matcher(path).find();
+  }
+
+  private Processes processes() {
+    if (processes == null) {
+      processes = new Processes(proc);
+    }
+    return processes;
   }
 
   private List<TcpListener> tcpListeners(int port) throws IOException {
@@ -142,15 +164,6 @@ final class UnixListeners {
         .map(line -> line.strip().split(" +", columns))
         .filter(row -> row.length == columns)
         .toList();
-  }
-
-  /** Negative if this user cannot reach the file. */
-  private static int ownerOf(String path) {
-    try {
-      return (Integer) Files.getAttribute(Path.of(path), "unix:uid");
-    } catch (IOException | InvalidPathException unreachable) {
-      return -1;
-    }
   }
 
   private static String link(String inode) {

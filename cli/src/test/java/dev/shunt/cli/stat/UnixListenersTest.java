@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A server on port 5432, in a {@code /proc} of plain files. Its TCP socket has the inode 1. */
 class UnixListenersTest {
@@ -16,15 +19,23 @@ class UnixListenersTest {
   @Test
   void aVisibleServerIsKnownByItsDescriptors() throws IOException {
     listen(0, "other.sock", "my server.sock");
-    open("socket:[1]", "socket:[11]");
+    run(7, 1, 0, "redis-server", "socket:[1]", "socket:[11]");
 
     assertThat(hint()).contains(root.resolve("my server.sock").toString());
   }
 
   @Test
+  void aSocketThatMayBeForSomethingElseIsNoHint() throws IOException {
+    listen(0, "admin.sock");
+    run(7, 1, 0, "haproxy", "socket:[1]", "socket:[10]");
+
+    assertThat(hint()).isEmpty();
+  }
+
+  @Test
   void aJvmNeedsTheAgentAndNoRedirect() throws IOException {
-    listen(0, ".java_pid7");
-    open("socket:[1]", "socket:[10]", "/opt/jdk/lib/modules");
+    listen(0, ".java_pid5432");
+    run(7, 1, 0, "java", "socket:[1]", "socket:[10]", "/opt/jdk/lib/modules");
 
     assertThat(hint()).isEmpty();
   }
@@ -32,13 +43,49 @@ class UnixListenersTest {
   @Test
   void aHiddenServerIsKnownByItsAccountAndOfSeveralSocketsByItsPort() throws IOException {
     listen(account(), ".s.PGSQL.54321", ".s.PGSQL.5432");
+    run(7, 1, account(), "postgres");
+    run(8, 7, account(), "postgres");
 
     assertThat(hint()).contains(root.resolve(".s.PGSQL.5432").toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,redis-server", "7,stunnel"})
+  void anAccountWithASecondServerGivesNoHint(int parent, String program) throws IOException {
+    listen(account(), "redis.sock");
+    run(7, 1, account(), "redis-server");
+    assertThat(hint()).isPresent();
+
+    run(8, parent, account(), program);
+
+    assertThat(hint()).isEmpty();
+  }
+
+  @Test
+  void aPathThatAnotherServerHasTakenOverIsNoHint() throws IOException {
+    listen(0, "redis.sock", "redis.sock");
+    run(7, 1, 0, "redis-server", "socket:[1]", "socket:[10]");
+
+    assertThat(hint()).isEmpty();
+  }
+
+  @Test
+  void aPortThatAnotherServerHasOnAnotherAddressGivesNoHint() throws IOException {
+    listen(0, "redis.sock");
+    run(7, 1, 0, "redis-server", "socket:[1]", "socket:[10]");
+    run(8, 1, 0, "redis-server", "socket:[2]");
+    Files.writeString(
+        root.resolve("proc/self/net/tcp"),
+        "  1: 0200007F:1538 00000000:0000 0A 0:0 00:0 00000000 0 0 2 1 0000 100\n",
+        StandardOpenOption.APPEND);
+
+    assertThat(hint()).isEmpty();
   }
 
   @Test
   void aGuessIsNoHint() throws IOException {
     listen(account(), "one.sock", "two.sock");
+    run(7, 1, account(), "redis-server");
 
     assertThat(hint()).isEmpty();
   }
@@ -63,14 +110,18 @@ class UnixListenersTest {
     StringBuilder unix = new StringBuilder("header\n");
     for (int i = 0; i < names.length; i++) {
       Path file =
-          Files.setAttribute(Files.createFile(root.resolve(names[i])), "unix:uid", account());
+          Files.setAttribute(Files.writeString(root.resolve(names[i]), ""), "unix:uid", account());
       unix.append("0000: 00000002 00000000 00010000 0001 01    " + (10 + i) + " " + file + "\n");
     }
     Files.writeString(net.resolve("unix"), unix);
   }
 
-  private void open(String... targets) throws IOException {
-    Path descriptors = Files.createDirectories(root.resolve("proc/7/fd"));
+  private void run(int pid, int parent, int user, String program, String... targets)
+      throws IOException {
+    Path descriptors = Files.createDirectories(root.resolve("proc/" + pid + "/fd"));
+    Files.writeString(
+        descriptors.resolveSibling("status"),
+        "Name:\t%s\nPPid:\t%d\nUid:\t%d\t0\n".formatted(program, parent, user));
     for (int fd = 0; fd < targets.length; fd++) {
       Files.createSymbolicLink(descriptors.resolve("" + fd), Path.of(targets[fd]));
     }

@@ -125,11 +125,16 @@ public final class Pairing implements Keeper.Holder {
     }
   }
 
-  /** The socket has connected. Returns its reason, as far as that costs nothing to tell. */
+  /**
+   * The socket has connected, or has come back from a redirect. Returns its reason, as far as that
+   * costs nothing to tell.
+   */
   public synchronized TcpReason begin() {
     if (socket.displaced != null) {
       state = State.ON_TCP;
       reason = TcpReason.REDIRECTED;
+    } else if (reason == TcpReason.REDIRECTED) {
+      reason = TcpReason.NEEDS_TCP;
     }
     if (state != State.QUIET) {
       return reason;
@@ -178,10 +183,13 @@ public final class Pairing implements Keeper.Holder {
     return everPaired;
   }
 
-  /** Null if it has ever paired. */
+  /** Why no byte has crossed a ring; null if one has. */
   public synchronized @Nullable TcpReason reason() {
-    if (everPaired) {
+    if (hasUsedRing()) {
       return null;
+    }
+    if (everPaired && reason != TcpReason.DESCRIPTOR_TAKEN) {
+      return TcpReason.NOT_PAYING;
     }
     return reason != TcpReason.NOT_BUSY
         ? reason
@@ -191,7 +199,7 @@ public final class Pairing implements Keeper.Holder {
   /** A gate has been retired. If that was to leave the rings, this end does so too. */
   public synchronized void followPeer() {
     if (state == State.PAIRED && duplex.isRefuted()) {
-      everPaired = duplex.door.ringBytes() + duplex.outbound.ringBytes() > 0;
+      everPaired = hasUsedRing();
       leave(TcpReason.AMBIGUOUS_ADDRESS);
     } else if (state == State.PAIRED && segment().isGivenBack()) {
       leave(TcpReason.IDLE);
@@ -424,6 +432,10 @@ public final class Pairing implements Keeper.Holder {
     handshake().refuse(why == TcpReason.NO_ROOM ? Segment.NO_ROOM : Segment.GONE);
     deadline = host.nanoTime() + NO_ROOM_NANOS;
     enter(next, why);
+  }
+
+  private boolean hasUsedRing() {
+    return duplex.door.ringBytes() + duplex.outbound.ringBytes() > 0;
   }
 
   private boolean abandon() {

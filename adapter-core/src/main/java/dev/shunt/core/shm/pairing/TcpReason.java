@@ -2,7 +2,7 @@ package dev.shunt.core.shm.pairing;
 
 import java.util.Locale;
 
-/** Why a connection has not paired. Status files hold the position, so add only at the end. */
+/** Why a connection does not use a ring. Status files hold the position, so add only at the end. */
 public enum TcpReason {
   NOT_BUSY("it has not been busy enough to pair", "none is needed; pair=always pairs at once"),
   NO_ANSWER(
@@ -30,7 +30,11 @@ public enum TcpReason {
   IDLE("it has given its memory back while idle", "none: it pairs again once it is busy"),
   DESCRIPTOR_TAKEN(
       "the application has got hold of its descriptor, and may use it natively", "none"),
-  DAMAGED("its shared memory was overwritten while it paired", "none: new connections pair again");
+  DAMAGED("its shared memory was overwritten while it paired", "none: new connections pair again"),
+  NOT_PAYING(
+      "it has paired, but spinning does not pay: its waits are long, the cores are busy, or it sends files",
+      "none: the ring would not make it faster"),
+  NEEDS_TCP("its first bytes showed that redirect would break it", "see the agent's warning");
 
   public final String sentence;
   public final String remedy;

@@ -198,7 +198,7 @@ public class Duplex {
   final void checkEnd() throws IOException {
     if (!door.isRetired() && (failure != null || outbound.hasLostReader())) {
       abort();
-      throw kernel.connectionReset(socket);
+      throw kernel.failure(socket, Kernel.Failure.RESET);
     }
   }
 

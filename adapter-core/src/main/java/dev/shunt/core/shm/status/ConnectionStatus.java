@@ -29,7 +29,11 @@ public final class ConnectionStatus implements Pairing.Listener {
   }
 
   public void list(TcpReason reason) {
-    slot = board.list(socket, reason);
+    if (slot == null) {
+      slot = board.list(socket, reason);
+    } else {
+      showReason(reason);
+    }
   }
 
   /** Only the thread that closes the descriptor calls. */
