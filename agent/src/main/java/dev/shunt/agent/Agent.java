@@ -150,7 +150,7 @@ public abstract class Agent {
     if (!options.redirects.isEmpty()) {
       Bridge.defineLate("sun/nio/ch/ShuntUnix");
       layers.stack(
-          new RedirectLayer(layers.top(), hooked, new JdkUnixSockets(hooked.memory())), false);
+          new RedirectLayer(layers.top(), hooked, new JdkUnixSockets(hooked.kernel())), false);
     }
     if (!options.faults.isEmpty()) {
       hooked.faults();

@@ -1,7 +1,7 @@
 package dev.shunt.agent;
 
 import dev.shunt.agent.jdk.DescriptorNumbers;
-import dev.shunt.core.Memory;
+import dev.shunt.core.Kernel;
 import dev.shunt.core.Registration;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.UnixSockets;
@@ -16,11 +16,11 @@ import sun.nio.ch.ShuntUnix;
 /** Makes those calls through the JDK's internals, none of which is touched before the first. */
 final class JdkUnixSockets implements UnixSockets {
   private final ShuntJdk jdk = new ShuntJdk();
-  private final Memory memory;
+  private final Kernel kernel;
   private volatile @Nullable ShuntUnix internals;
 
-  JdkUnixSockets(Memory memory) {
-    this.memory = memory;
+  JdkUnixSockets(Kernel kernel) {
+    this.kernel = kernel;
   }
 
   @Override
@@ -49,14 +49,14 @@ final class JdkUnixSockets implements UnixSockets {
   @Override
   public TcpSocket replace(TcpSocket socket, FileDescriptor other) throws IOException {
     jdk.configureBlocking(other, socket.isBlocking());
-    FileDescriptor kept = DescriptorNumbers.standIn(ShuntJdk.duplicate(socket.number));
+    TcpSocket kept = kernel.duplicate(socket);
     try {
       replaceWithin(socket.registrations(), 0, DescriptorNumbers.of(other), socket.number);
     } catch (IOException failed) {
-      close(kept);
+      close(kept.descriptor);
       throw failed;
     }
-    return new TcpSocket(kept, DescriptorNumbers.of(kept), memory);
+    return kept;
   }
 
   @Override

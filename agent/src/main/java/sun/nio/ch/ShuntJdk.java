@@ -37,6 +37,7 @@ public class ShuntJdk {
   private static @Nullable Method checkConnect;
   private static @Nullable Method getIntOption0;
   private static @Nullable Method setIntOption0;
+  private static @Nullable Method dup;
 
   public ShuntJdk() {}
 
@@ -277,7 +278,12 @@ public class ShuntJdk {
   }
 
   public static int duplicate(int fd) throws IOException {
-    return (Integer) invoke(privateNative(InheritedChannel.class, "dup", int.class), null, fd);
+    Method method = dup;
+    if (method == null) {
+      method = privateNative(InheritedChannel.class, "dup", int.class);
+      dup = method;
+    }
+    return (Integer) invoke(method, null, fd);
   }
 
   /** As the JDK reports it. After the exception for a reset, it fails every later read too. */
