@@ -39,6 +39,7 @@
     <errorprone.version>2.42.0</errorprone.version>
     <formatter.version>1.28.0</formatter.version>
 
+    <archunit.version>1.5.1</archunit.version>
     <byte-buddy.version>1.18.17</byte-buddy.version>
     <h2.version>2.5.252</h2.version>
     <netty.version>4.2.21.Final</netty.version>

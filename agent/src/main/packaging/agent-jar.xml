@@ -44,6 +44,7 @@
       <zipfileset file="${jar}.libraries" fullpath="shunt-private/libraries.data"/>
       <fileset dir="${classes}" includes="**/PrivateLoader.class"/>
       <zipfileset src="${org.slf4j:slf4j-api:jar}" includes="META-INF/LICENSE.txt" fullpath="META-INF/licenses/SLF4J"/>
+      <zipfileset src="${net.bytebuddy:byte-buddy:jar}" includes="META-INF/licenses/ASM"/>
       <mappedresources>
         <resources>
           <fileset dir="${classes}" excludes="**/package-info.class">
@@ -52,6 +53,7 @@
             </patternset>
           </fileset>
           <zipfileset src="${dev.shunt:shunt-core:jar}" includes="dev/**" excludes="**/package-info.class"/>
+          <zipfileset src="${net.bytebuddy:byte-buddy:jar}" includes="net/bytebuddy/jar/asm/*.class"/>
         </resources>
         <globmapper from="*" to="shunt-private/*.data"/>
       </mappedresources>

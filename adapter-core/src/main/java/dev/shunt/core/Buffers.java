@@ -1,5 +1,6 @@
 package dev.shunt.core;
 
+import dev.shunt.core.os.Memory;
 import java.io.IOException;
 import java.util.Objects;
 

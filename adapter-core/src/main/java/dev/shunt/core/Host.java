@@ -1,6 +1,8 @@
 package dev.shunt.core;
 
 import dev.shunt.core.options.Options;
+import dev.shunt.core.os.Memory;
+import dev.shunt.core.support.Log;
 import org.jspecify.annotations.Nullable;
 
 /** What an agent offers the layers that it stacks. */

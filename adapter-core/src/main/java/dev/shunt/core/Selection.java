@@ -1,20 +1,14 @@
 package dev.shunt.core;
 
+import dev.shunt.core.support.Attachment;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What the layers know of one selector. */
-public abstract class Selection {
+public abstract class Selection extends Attachment.Holder {
 
-  /** Owned by the shared-memory layer. */
-  public volatile @Nullable Object pathState;
-
-  /** A wake-up has come since the last select ended. Owned by that layer too. */
+  /** A wake-up has come since the last select ended. Owned by the shared-memory layer. */
   public volatile boolean woken;
-
-  /** Owned by the trace layer. */
-  public volatile @Nullable Object traceState;
 
   /** Owned by the fault layer, which may make several selects of one. */
   public volatile boolean wokenDuringFault;

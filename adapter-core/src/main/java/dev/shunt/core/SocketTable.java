@@ -1,5 +1,7 @@
 package dev.shunt.core;
 
+import dev.shunt.core.support.NumberTable;
+
 /** The handled sockets. */
 public final class SocketTable extends NumberTable<TcpSocket> {
   public void add(TcpSocket socket) {

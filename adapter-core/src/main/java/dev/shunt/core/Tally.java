@@ -1,5 +1,8 @@
 package dev.shunt.core;
 
+import dev.shunt.core.os.Memory;
+import dev.shunt.core.os.Probe;
+
 /**
  * Counts one direction's calls and bytes on TCP. It also holds that direction's pass: so many calls
  * for which the shared-memory layer needs nothing but this count, and which may go straight to the

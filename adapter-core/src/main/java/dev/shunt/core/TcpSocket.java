@@ -1,5 +1,7 @@
 package dev.shunt.core;
 
+import dev.shunt.core.os.Memory;
+import dev.shunt.core.support.Attachment;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A descriptor that was classified as TCP. It refers to no channel or {@code Socket}, so that the
  * JDK's cleaner can still close one that the application forgot.
  */
-public final class TcpSocket {
+public final class TcpSocket extends Attachment.Holder {
   private static final InetSocketAddress UNKNOWN = InetSocketAddress.createUnresolved("", 0);
   private static final Registration[] NO_REGISTRATIONS = {};
 
@@ -26,27 +28,10 @@ public final class TcpSocket {
   public final Tally received;
   public final Tally sent;
 
-  /** Owned by the shared-memory layer, which sets it before the JDK publishes the socket. */
-  public @Nullable Object pathState;
-
-  /** Owned by the split layer, likewise. */
-  public @Nullable Object splitState;
-
-  /** Owned by the fault layer. */
-  public volatile @Nullable Object faultState;
-
-  /** Owned by the trace layer. */
-  public volatile @Nullable Object traceState;
-
-  /** Owned by the redirect layer. */
-  public volatile @Nullable Object redirectState;
-
   /** While the descriptor is a Unix socket's, the TCP socket that it once was. */
   public volatile @Nullable TcpSocket displaced;
 
-  /** Owned by the agent: what makes its system calls, unless the JDK does. */
-  public volatile @Nullable Object kernelState;
-
+  private volatile RealCalls real;
   private volatile Registration[] registrations = NO_REGISTRATIONS;
   private boolean adopted;
   private boolean accepted;
@@ -62,13 +47,23 @@ public final class TcpSocket {
   private volatile InetSocketAddress peer = UNKNOWN;
   private volatile @Nullable IOException deferredError;
 
-  public TcpSocket(FileDescriptor descriptor, int number, Memory memory) {
+  public TcpSocket(FileDescriptor descriptor, int number, RealCalls real, Memory memory) {
     this.descriptor = descriptor;
     this.number = number;
+    this.real = real;
     this.input = new Buffers(memory);
     this.output = new Buffers(memory);
     this.received = new Tally(memory);
     this.sent = new Tally(memory);
+  }
+
+  public RealCalls real() {
+    return real;
+  }
+
+  /** A socket that was open before the agent came turns out to be another front end's. */
+  public void claim(RealCalls owner) {
+    real = owner;
   }
 
   /** Its places in selectors, some of which may have ended. Do not change the array. */

@@ -1,7 +1,7 @@
 package dev.shunt.adapter;
 
-import dev.shunt.core.Log;
 import dev.shunt.core.shm.SharedMemoryLayer;
+import dev.shunt.core.support.Log;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;

@@ -1,24 +1,23 @@
 package dev.shunt.agent;
 
-import dev.shunt.agent.jdk.Bridge;
+import dev.shunt.agent.diagnosis.Injection;
+import dev.shunt.agent.diagnosis.RunningJvm;
 import dev.shunt.agent.jdk.JdkRewriter;
+import dev.shunt.agent.jdk.JdkUnixSockets;
 import dev.shunt.agent.jdk.Linkage;
 import dev.shunt.agent.log.AgentLog;
 import dev.shunt.agent.netty.NettyRewriter;
+import dev.shunt.agent.rewrite.Bridge;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layers;
-import dev.shunt.core.Log;
 import dev.shunt.core.SocketCalls;
-import dev.shunt.core.Text;
 import dev.shunt.core.options.OptionException;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.perturb.RetryLayer;
 import dev.shunt.core.perturb.SplitLayer;
 import dev.shunt.core.redirect.RedirectLayer;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
+import dev.shunt.core.support.Log;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +62,7 @@ public abstract class Agent {
     if (!argument.equals(Options.DETACH)) {
       load(argument, instrumentation, true);
     } else if (host != null) {
-      host.tracing.detach();
+      host.diagnosis.detach();
     }
   }
 
@@ -80,17 +79,10 @@ public abstract class Agent {
       throw new IllegalStateException("Shunt cannot inject faults: " + whyUnfit());
     }
     try {
-      return new Injection(host, name, rules, seed, traceDir);
+      return new Injection(host.diagnosis, name, rules, seed, traceDir);
     } catch (OptionException bad) {
       throw new IllegalArgumentException(bad.getMessage(), bad);
     }
-  }
-
-  /** For what ends the JVM, which no log level may hide. */
-  static void complain(String message) {
-    // A test runner may have replaced System.err, and no longer be reading it.
-    new PrintStream(new FileOutputStream(FileDescriptor.err), true)
-        .println("shunt: " + Text.printable(message));
   }
 
   /** Returns false for a bad option, or if {@code strict} is not satisfied. */
@@ -102,15 +94,15 @@ public abstract class Agent {
         start(options, instrumentation, attached);
       } else if (options.active && host != null) {
         host.checkHooks();
-        addFaultsAndTracing(host, options, attached);
+        host.diagnosis.add(options, prints(options), name, attached);
       }
       if (options.active && options.strict && (host == null || !host.checkHooks())) {
-        complain("strict=true, but " + whyUnfit());
+        AgentLog.complain("strict=true, but " + whyUnfit());
         return false;
       }
       return true;
     } catch (OptionException bad) {
-      complain(String.valueOf(bad.getMessage()));
+      AgentLog.complain(String.valueOf(bad.getMessage()));
       return false;
     }
   }
@@ -132,11 +124,11 @@ public abstract class Agent {
       // What its sockets have carried so far is unknown, so no ring could ever join their streams.
       hooked.interpose();
       new RunningJvm(hooked).adoptSockets();
-      addFaultsAndTracing(hooked, options, true);
+      hooked.diagnosis.add(options, prints(options), name, true);
       new NettyRewriter(hooked, hooked.layers, instrumentation, null).installLate();
     } else {
       stackLayers(hooked);
-      addFaultsAndTracing(hooked, options, false);
+      hooked.diagnosis.add(options, prints(options), name, false);
       hooked.interpose();
       new LoadWatcher(this, hooked, instrumentation).install();
     }
@@ -153,7 +145,7 @@ public abstract class Agent {
           new RedirectLayer(layers.top(), hooked, new JdkUnixSockets(hooked.kernel())), false);
     }
     if (!options.faults.isEmpty()) {
-      hooked.faults();
+      hooked.diagnosis.stackFaults();
     }
     if (options.split) {
       layers.stack(new SplitLayer(layers.top(), hooked), true);
@@ -207,26 +199,5 @@ public abstract class Agent {
 
   private boolean prints(Options options) {
     return options.print != null ? options.print : options.traceDir == null && existsToTrace();
-  }
-
-  /** The faults lie beneath a new trace, and are armed once it can record them. */
-  private void addFaultsAndTracing(JvmHost hooked, Options options, boolean attached)
-      throws IOException {
-    JvmFaults faults = options.faults.isEmpty() ? null : hooked.faults();
-    addTracing(hooked, options, attached);
-    if (faults != null) {
-      faults.arm(options, attached);
-    }
-  }
-
-  private void addTracing(JvmHost hooked, Options options, boolean attached) throws IOException {
-    boolean print = prints(options);
-    if (!print && options.traceDir == null) {
-      return;
-    }
-
-    if (!hooked.tracing.start(options, print, name, attached) && attached) {
-      hooked.log().log(Log.Level.WARN, "this JVM is already being traced");
-    }
   }
 }

@@ -1,15 +1,19 @@
 package dev.shunt.agent;
 
+import dev.shunt.agent.diagnosis.Diagnosis;
+import dev.shunt.agent.jdk.JdkFrontEnd;
+import dev.shunt.agent.jdk.JdkKernel;
 import dev.shunt.agent.jdk.JdkRewriter;
+import dev.shunt.agent.system.UnsafeMemory;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.Layers;
-import dev.shunt.core.Log;
-import dev.shunt.core.Memory;
 import dev.shunt.core.SocketTable;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
+import dev.shunt.core.os.Memory;
+import dev.shunt.core.support.Log;
 import java.lang.instrument.UnmodifiableClassException;
 import jdk.internal.access.SharedSecrets;
 import jdk.internal.misc.InnocuousThread;
@@ -32,20 +36,19 @@ final class JvmHost implements Host, Runnable {
   private final JdkRewriter rewriter;
   private final Memory memory = new UnsafeMemory();
   private final SocketTable sockets = new SocketTable();
-  private final Descriptors descriptors = new Descriptors(sockets);
+
   private final JdkKernel kernel = new JdkKernel(sockets, memory);
 
   final Layers layers;
-  final JvmTracing tracing = new JvmTracing(this);
+  final Diagnosis diagnosis;
 
-  private volatile @Nullable Journal journal;
-  private volatile @Nullable JvmFaults faults;
   private volatile @Nullable Boolean hooksMatch;
 
   JvmHost(Options options, Log log, JdkRewriter rewriter) {
     this.options = options;
     this.log = log;
     this.layers = new Layers(kernel, sockets, options);
+    this.diagnosis = new Diagnosis(this, layers);
     this.rewriter = rewriter;
   }
 
@@ -64,40 +67,18 @@ final class JvmHost implements Host, Runnable {
 
   /** Sends the JDK's socket calls down the layers from now on. */
   void interpose() {
-    ShuntBridge.install(new Interposer(this, descriptors, layers));
-  }
-
-  /** The first call puts the fault layer on top of those that there are. */
-  synchronized JvmFaults faults() {
-    JvmFaults known = faults;
-    if (known == null) {
-      known = new JvmFaults(this);
-      faults = known;
-    }
-    return known;
-  }
-
-  void liftAttachedFaults() {
-    JvmFaults known = faults;
-    if (known != null) {
-      known.liftAttached();
-    }
-  }
-
-  void setJournal(@Nullable Journal journal) {
-    this.journal = journal;
+    ShuntBridge.install(new JdkFrontEnd(this, layers));
   }
 
   @Override
   public @Nullable Journal journal() {
-    return journal;
+    return diagnosis.journal();
   }
 
   /** Runs at exit. */
   @Override
   public void run() {
-    JvmFaults injected = faults;
-    boolean passes = injected == null || injected.reportUnfired();
+    boolean passes = diagnosis.reportUnfired();
     layers.top().exiting();
     if (!passes) {
       Runtime.getRuntime().halt(EXIT_UNFIRED);

@@ -1,4 +1,4 @@
-/** Starts an agent, and turns the JDK's hooked calls into calls on its layers. */
+/** Starts an agent: reads its options, stacks its layers and installs the front ends. */
 @NullMarked
 package dev.shunt.agent;
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the rewritten JDK calls. Each method takes the receiver and the arguments of the one that it
- * stands for; {@code dev.shunt.agent.jdk.Hooks} says where.
+ * stands for; {@code dev.shunt.agent.jdk.JdkHooks} says where.
  *
  * <p>The JIT must not inline the layers into the application, nor the JDK into the layers. Each
  * first use of a rare path would throw away and recompile one huge method, and where many JVMs

@@ -287,7 +287,7 @@ public class ShuntJdk {
   }
 
   /** As the JDK reports it. After the exception for a reset, it fails every later read too. */
-  public IOException failure(int errno) throws IOException {
+  public static IOException failure(int errno) {
     return switch (errno) {
       case ECONNRESET -> new ConnectionResetException("Connection reset");
       case ECONNABORTED -> new SocketException("Software caused connection abort");

@@ -35,7 +35,10 @@ public abstract class ShuntNettyHooks {
 
   public abstract void nativeWanted();
 
-  /** This thread's next call of a channel's {@code fd()} is Netty's own. */
+  /**
+   * This thread's next new socket, or call of a channel's {@code fd()}, is the epoll transport's
+   * own.
+   */
   public abstract void askingForItself();
 
   /** A channel's {@code fd()} has been called. */

@@ -1,6 +1,6 @@
 package dev.shunt.cli;
 
-import dev.shunt.core.Memory;
+import dev.shunt.core.os.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -3,7 +3,7 @@ package dev.shunt.core.format;
 import static dev.shunt.core.format.Values.ARGUMENT;
 
 import dev.shunt.core.SocketCalls;
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.nio.channels.SelectionKey;
 import java.util.ArrayList;
 import java.util.List;

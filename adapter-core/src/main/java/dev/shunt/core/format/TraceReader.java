@@ -1,6 +1,6 @@
 package dev.shunt.core.format;
 
-import dev.shunt.core.Word;
+import dev.shunt.core.os.Word;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;

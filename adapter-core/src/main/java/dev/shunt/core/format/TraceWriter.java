@@ -1,8 +1,8 @@
 package dev.shunt.core.format;
 
-import dev.shunt.core.Memory;
-import dev.shunt.core.Probe;
-import dev.shunt.core.Word;
+import dev.shunt.core.os.Memory;
+import dev.shunt.core.os.Probe;
+import dev.shunt.core.os.Word;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

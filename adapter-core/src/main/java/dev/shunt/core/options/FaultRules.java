@@ -1,6 +1,6 @@
 package dev.shunt.core.options;
 
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

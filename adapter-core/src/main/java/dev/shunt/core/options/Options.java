@@ -1,6 +1,6 @@
 package dev.shunt.core.options;
 
-import dev.shunt.core.Log;
+import dev.shunt.core.support.Log;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;

@@ -1,6 +1,6 @@
 package dev.shunt.core.options;
 
-import dev.shunt.core.Proc;
+import dev.shunt.core.os.Proc;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

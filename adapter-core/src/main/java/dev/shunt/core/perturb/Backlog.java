@@ -1,9 +1,9 @@
 package dev.shunt.core.perturb;
 
 import dev.shunt.core.Buffers;
-import dev.shunt.core.Memory;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.os.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 

@@ -1,9 +1,9 @@
 package dev.shunt.core.perturb;
 
-import dev.shunt.core.Frames;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.FaultKind;
 import dev.shunt.core.options.FaultRule;
+import dev.shunt.core.text.Frames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;

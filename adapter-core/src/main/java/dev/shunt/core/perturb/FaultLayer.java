@@ -1,17 +1,18 @@
 package dev.shunt.core.perturb;
 
 import dev.shunt.core.Buffers;
-import dev.shunt.core.BuildTools;
 import dev.shunt.core.FileSource;
-import dev.shunt.core.Frames;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layer;
-import dev.shunt.core.Memory;
 import dev.shunt.core.ReadyKeys;
 import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.os.Memory;
+import dev.shunt.core.support.Attachment;
+import dev.shunt.core.text.BuildTools;
+import dev.shunt.core.text.Frames;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds the plans that are armed, and sends each socket's calls through those that apply to it. */
 public final class FaultLayer extends Layer {
   private static final int SINK_BYTES = 64 << 10;
+  private static final Attachment<Enrolment> ENROLMENT = new Attachment<>();
 
   private final Host host;
   private final Courier courier;
@@ -58,7 +60,7 @@ public final class FaultLayer extends Layer {
     plans = armed;
     for (TcpSocket socket : host.sockets().snapshot()) {
       // One that has made no call yet may be a build tool's, unless the user has named its port.
-      if (socket.isEstablished() && plan.endsAtOnce(socket, socket.faultState == null)) {
+      if (socket.isEstablished() && plan.endsAtOnce(socket, ENROLMENT.find(socket) == null)) {
         try {
           enrol(socket, false).endIfDue(armed);
         } catch (IOException endedMeanwhile) {
@@ -74,7 +76,8 @@ public final class FaultLayer extends Layer {
     armed.remove(plan);
     plans = armed;
     for (TcpSocket socket : host.sockets().snapshot()) {
-      if (socket.faultState instanceof Enrolment enrolment) {
+      Enrolment enrolment = ENROLMENT.find(socket);
+      if (enrolment != null) {
         enrolment.lift(plan);
       }
     }
@@ -84,7 +87,8 @@ public final class FaultLayer extends Layer {
   public void abortConnections(FaultPlan plan) {
     for (TcpSocket socket : host.sockets().snapshot()) {
       try {
-        if (socket.faultState instanceof Enrolment enrolment) {
+        Enrolment enrolment = ENROLMENT.find(socket);
+        if (enrolment != null) {
           enrolment.abortIfUsedUnder(plan, callsOf(socket));
         }
       } catch (IOException endedMeanwhile) {
@@ -286,23 +290,26 @@ public final class FaultLayer extends Layer {
   }
 
   private static @Nullable FaultyConnection topOf(@Nullable TcpSocket socket) {
-    return socket != null && socket.faultState instanceof Enrolment known ? known.top() : null;
+    Enrolment known = socket == null ? null : ENROLMENT.find(socket);
+    return known == null ? null : known.top();
   }
 
   /** The first caller tells whose connection it is. */
   private Enrolment enrolCaller(TcpSocket socket) {
-    return socket.faultState instanceof Enrolment known
+    Enrolment known = ENROLMENT.find(socket);
+    return known != null
         ? known
         : enrol(socket, BuildTools.isCaller(Frames.current(), host.options().name));
   }
 
   private Enrolment enrol(TcpSocket socket, boolean isBuildTools) {
     synchronized (socket) {
-      if (socket.faultState instanceof Enrolment known) {
+      Enrolment known = ENROLMENT.find(socket);
+      if (known != null) {
         return known;
       }
       Enrolment enrolment = new Enrolment(this, socket, isBuildTools);
-      socket.faultState = enrolment;
+      ENROLMENT.attach(socket, enrolment);
       return enrolment;
     }
   }

@@ -2,9 +2,9 @@ package dev.shunt.core.perturb;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
-import dev.shunt.core.Log;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.FaultRule;
+import dev.shunt.core.support.Log;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

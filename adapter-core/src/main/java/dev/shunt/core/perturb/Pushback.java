@@ -2,9 +2,9 @@ package dev.shunt.core.perturb;
 
 import dev.shunt.core.Buffers;
 import dev.shunt.core.Layer;
-import dev.shunt.core.Memory;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.os.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Set;

@@ -4,10 +4,10 @@ import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
-import dev.shunt.core.Nagle;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.WholeWrite;
+import dev.shunt.core.tcp.Nagle;
+import dev.shunt.core.tcp.WholeWrite;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

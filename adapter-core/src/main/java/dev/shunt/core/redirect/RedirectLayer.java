@@ -5,11 +5,11 @@ import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
 import dev.shunt.core.Layer;
-import dev.shunt.core.Log;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.Text;
-import dev.shunt.core.UnixSockets;
+import dev.shunt.core.support.Attachment;
+import dev.shunt.core.support.Log;
+import dev.shunt.core.text.Text;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class RedirectLayer extends Layer {
   /** A wait that began on the Unix socket would never hear of TCP's bytes. */
   private static final long TENTATIVE_WAIT_NANOS = 20_000_000;
+
+  private static final Attachment<Redirection> REDIRECTION = new Attachment<>();
 
   private final Host host;
   private final UnixSockets unixSockets;
@@ -111,7 +113,8 @@ public final class RedirectLayer extends Layer {
 
   @Override
   public void setBlocking(TcpSocket socket, boolean blocking) throws IOException {
-    if (socket.redirectState instanceof Redirection redirection) {
+    Redirection redirection = REDIRECTION.find(socket);
+    if (redirection != null) {
       redirection.setBlocking(next, blocking);
     } else {
       next.setBlocking(socket, blocking);
@@ -122,7 +125,8 @@ public final class RedirectLayer extends Layer {
   public void setOption(
       TcpSocket socket, ProtocolFamily family, SocketOption<?> option, Object value)
       throws IOException {
-    if (socket.redirectState instanceof Redirection redirection) {
+    Redirection redirection = REDIRECTION.find(socket);
+    if (redirection != null) {
       redirection.setOption(family, option, value);
     } else {
       next.setOption(socket, family, option, value);
@@ -132,7 +136,8 @@ public final class RedirectLayer extends Layer {
   @Override
   public Object getOption(TcpSocket socket, ProtocolFamily family, SocketOption<?> option)
       throws IOException {
-    return socket.redirectState instanceof Redirection redirection
+    Redirection redirection = REDIRECTION.find(socket);
+    return redirection != null
         ? redirection.getOption(family, option)
         : next.getOption(socket, family, option);
   }
@@ -167,7 +172,8 @@ public final class RedirectLayer extends Layer {
     try {
       next.close(socket);
     } finally {
-      if (socket.redirectState instanceof Redirection redirection) {
+      Redirection redirection = REDIRECTION.find(socket);
+      if (redirection != null) {
         redirection.closeSpare();
       }
     }
@@ -181,11 +187,13 @@ public final class RedirectLayer extends Layer {
   }
 
   private static @Nullable Redirection tentative(TcpSocket socket) {
-    return socket.redirectState instanceof Redirection known && known.isTentative() ? known : null;
+    Redirection known = REDIRECTION.find(socket);
+    return known != null && known.isTentative() ? known : null;
   }
 
   private static void settle(TcpSocket socket) {
-    if (socket.redirectState instanceof Redirection redirection) {
+    Redirection redirection = REDIRECTION.find(socket);
+    if (redirection != null) {
       redirection.settle();
     }
   }
@@ -198,8 +206,8 @@ public final class RedirectLayer extends Layer {
         takePort(socket, family);
         TcpSocket displaced = unixSockets.replace(socket, unix);
         socket.displaced = displaced;
-        socket.redirectState =
-            new Redirection(this, host.kernel(), unixSockets, socket, family, displaced);
+        REDIRECTION.attach(
+            socket, new Redirection(this, host.kernel(), unixSockets, socket, family, displaced));
       } finally {
         unixSockets.close(unix);
       }

@@ -4,7 +4,6 @@ import dev.shunt.core.Buffers;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.UnixSockets;
 import java.io.IOException;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;

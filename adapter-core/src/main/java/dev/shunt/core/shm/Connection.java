@@ -9,7 +9,6 @@ import dev.shunt.core.shm.pairing.TcpReason;
 import dev.shunt.core.shm.ring.Duplex;
 import dev.shunt.core.shm.status.ConnectionStatus;
 import dev.shunt.core.shm.status.Totals;
-import java.util.Objects;
 
 /** One socket's life from pairing to close: its two directions, its pairing and its status. */
 public final class Connection extends Duplex {
@@ -19,13 +18,17 @@ public final class Connection extends Duplex {
 
   private final TcpSocket socket;
 
-  Connection(Host host, Commons commons, TcpSocket socket) {
+  private Connection(Host host, Commons commons, TcpSocket socket) {
     super(host, commons.policy, socket);
     this.meter = new BusyMeter(commons.busyBar, host.options().pair == Options.Pair.ALWAYS);
     this.status = new ConnectionStatus(commons.board, socket, door, outbound);
     this.pairing = new Pairing(host, commons.place, commons.store, socket, this, meter, status);
     this.socket = socket;
     grantFirstPasses();
+  }
+
+  static void attachTo(TcpSocket socket, Host host, Commons commons) {
+    OF_SOCKET.attach(socket, new Connection(host, commons, socket));
   }
 
   /** Comes before the first read or write. Returns why it is on TCP. */
@@ -49,7 +52,7 @@ public final class Connection extends Duplex {
   }
 
   public static Connection of(TcpSocket socket) {
-    return (Connection) Objects.requireNonNull(socket.pathState);
+    return (Connection) OF_SOCKET.of(socket);
   }
 
   /** Takes pairing a step further, and lets the next reads skip the layer if it can spare them. */

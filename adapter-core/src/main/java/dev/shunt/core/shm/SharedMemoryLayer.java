@@ -4,12 +4,13 @@ import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layer;
-import dev.shunt.core.Log;
 import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.shm.ring.GateSelector;
 import dev.shunt.core.shm.status.Totals;
+import dev.shunt.core.support.Attachment;
+import dev.shunt.core.support.Log;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
@@ -32,6 +33,8 @@ public final class SharedMemoryLayer extends Layer {
   private static final String STRANDED =
       "the application took the socket's descriptor while shared memory held bytes that the peer"
           + " could not send again; exclude its port with skip-ports";
+
+  private static final Attachment<GateSelector> GATE_SELECTOR = new Attachment<>();
 
   private final Host host;
 
@@ -75,7 +78,7 @@ public final class SharedMemoryLayer extends Layer {
 
   @Override
   public void opened(TcpSocket socket) {
-    socket.pathState = new Connection(host, commons(), socket);
+    Connection.attachTo(socket, host, commons());
     next.opened(socket);
   }
 
@@ -281,15 +284,17 @@ public final class SharedMemoryLayer extends Layer {
   }
 
   private GateSelector gateSelector(Selection selection) {
-    if (selection.pathState instanceof GateSelector known) {
+    GateSelector known = GATE_SELECTOR.find(selection);
+    if (known != null) {
       return known;
     }
     synchronized (selection) {
-      if (selection.pathState == null) {
-        selection.pathState =
-            new GateSelector(host.kernel(), selection, host.options(), commons().policy);
+      if (GATE_SELECTOR.find(selection) == null) {
+        GATE_SELECTOR.attach(
+            selection,
+            new GateSelector(host.kernel(), selection, host.options(), commons().policy));
       }
-      return (GateSelector) selection.pathState;
+      return GATE_SELECTOR.of(selection);
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.shunt.core.trace;
 
-import dev.shunt.core.Log;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.RecordType;
@@ -8,6 +7,7 @@ import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;
 import dev.shunt.core.format.TraceWriter;
 import dev.shunt.core.format.Values;
+import dev.shunt.core.support.Log;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

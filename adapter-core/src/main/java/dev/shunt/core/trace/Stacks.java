@@ -1,7 +1,7 @@
 package dev.shunt.core.trace;
 
-import dev.shunt.core.Frames;
 import dev.shunt.core.format.RecordType;
+import dev.shunt.core.text.Frames;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.shunt.core.trace;
 
 import dev.shunt.core.Host;
-import dev.shunt.core.Proc;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.TraceWriter;
 import dev.shunt.core.options.Options;
+import dev.shunt.core.os.Proc;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

@@ -3,18 +3,19 @@ package dev.shunt.core.trace;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
 import dev.shunt.core.Layer;
-import dev.shunt.core.Log;
-import dev.shunt.core.Proc;
 import dev.shunt.core.Selection;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.Text;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.options.ProcessName;
+import dev.shunt.core.os.Proc;
+import dev.shunt.core.support.Attachment;
+import dev.shunt.core.support.Log;
+import dev.shunt.core.text.Text;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.time.Instant;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One process's trace: opens it, numbers its sockets and selectors, and writes its notes. */
 public final class Tracer implements Journal {
+  private static final Attachment<SocketSubject> SUBJECT = new Attachment<>();
+  private static final Attachment<Call> CALL = new Attachment<>();
 
   final Recorder recorder;
   final SlowWaits slowWaits;
@@ -217,12 +220,12 @@ public final class Tracer implements Journal {
   }
 
   @Nullable SocketSubject knownSubjectOf(TcpSocket socket) {
-    Object state = passingStates == null ? socket.traceState : passingStates.get(socket);
+    Object state = passingStates == null ? SUBJECT.find(socket) : passingStates.get(socket);
     return state instanceof SocketSubject known && known.recorder == recorder ? known : null;
   }
 
   @Nullable Call knownCallOf(Selection selection) {
-    Object state = passingStates == null ? selection.traceState : passingStates.get(selection);
+    Object state = passingStates == null ? CALL.find(selection) : passingStates.get(selection);
     return state instanceof Call known && known.subject.recorder == recorder ? known : null;
   }
 
@@ -238,7 +241,7 @@ public final class Tracer implements Journal {
         return subject;
       }
       if (passingStates == null) {
-        socket.traceState = subject;
+        SUBJECT.attach(socket, subject);
       } else {
         passingStates.put(socket, subject);
       }
@@ -259,7 +262,7 @@ public final class Tracer implements Journal {
       if (passingStates != null) {
         passingStates.put(selection, call);
       } else if (!ended) {
-        selection.traceState = call;
+        CALL.attach(selection, call);
       }
       return call;
     }

@@ -2,11 +2,10 @@ package dev.shunt.core.fake;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
-import dev.shunt.core.Log;
 import dev.shunt.core.SocketTable;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
-import java.io.FileDescriptor;
+import dev.shunt.core.support.Log;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -46,7 +45,7 @@ public final class FakeHost implements Host {
   }
 
   public TcpSocket socket(int localPort, int peerPort) {
-    TcpSocket socket = new TcpSocket(new FileDescriptor(), ++lastNumber, memory);
+    TcpSocket socket = new FakeSocket(kernel, ++lastNumber, memory).tcp;
     socket.setLocal(new InetSocketAddress(InetAddress.getLoopbackAddress(), localPort));
     socket.setPeer(new InetSocketAddress(InetAddress.getLoopbackAddress(), peerPort));
     socket.markEstablished();

@@ -1,6 +1,6 @@
 package dev.shunt.core.fake;
 
-import dev.shunt.core.Memory;
+import dev.shunt.core.os.Memory;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

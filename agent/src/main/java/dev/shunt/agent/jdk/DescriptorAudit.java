@@ -1,5 +1,8 @@
 package dev.shunt.agent.jdk;
 
+import dev.shunt.agent.rewrite.ClassFile;
+import dev.shunt.agent.rewrite.Hook;
+import dev.shunt.agent.rewrite.Rewritten;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -63,17 +66,16 @@ final class DescriptorAudit {
 
   /** Names a call that takes the descriptor and is not known, or returns null. */
   static @Nullable String findUnknownCall(
-      String className, ClassRewriter rewriter, List<Hook> hooks) {
-    ConstantPool pool = rewriter.pool;
-    for (int member : pool.members()) {
-      String owner = pool.ownerOf(member);
-      String descriptor = pool.descriptorOf(member);
+      String className, Rewritten.Version version, List<Hook> hooks) {
+    for (ClassFile.Member member : version.original.references()) {
+      String owner = member.owner();
+      String descriptor = member.descriptor();
       if (takesSocket(className, owner, descriptor)) {
-        String name = pool.nameOf(member);
+        String name = member.name();
         // A dispatcher inherits native methods.
         boolean hasCodeHere =
             owner.equals(className)
-                && !rewriter.nativeMethods.contains(name)
+                && !version.nativeMethods.contains(name)
                 && !owner.endsWith("Dispatcher");
         if (!hasCodeHere && !isKnown(className, owner, name, descriptor, hooks)) {
           return owner + "." + name;

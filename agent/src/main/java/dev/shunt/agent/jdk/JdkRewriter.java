@@ -2,6 +2,9 @@ package dev.shunt.agent.jdk;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.shunt.agent.rewrite.Bridge;
+import dev.shunt.agent.rewrite.Hook;
+import dev.shunt.agent.rewrite.Rewritten;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -20,14 +23,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdkRewriter implements ClassFileTransformer {
   private final Instrumentation instrumentation;
-  private final Hooks hooks;
+  private final JdkHooks hooks;
   private final Rewritten rewritten = new Rewritten();
   private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
   private boolean ranWithoutHooks;
 
   /** Only a JVM that may have rings needs to see who takes a descriptor. */
   public JdkRewriter(Instrumentation instrumentation, boolean mayPair) {
-    this.hooks = new Hooks(Runtime.version().feature(), mayPair);
+    this.hooks = new JdkHooks(Runtime.version().feature(), mayPair);
     this.instrumentation = instrumentation;
   }
 
@@ -56,11 +59,11 @@ public final class JdkRewriter implements ClassFileTransformer {
    * @throws OutOfMemoryError if that cannot be told yet
    */
   public @Nullable String findMismatch() {
-    for (Hooks.Requirement requirement : hooks.required) {
+    for (JdkHooks.Requirement requirement : hooks.required) {
       boolean met = false;
       for (String name : requirement.classes) {
-        ClassRewriter rewriter = load(name);
-        met |= rewriter != null && rewriter.matched.contains(requirement.label);
+        Rewritten.Version version = load(name);
+        met |= version != null && version.matched.contains(requirement.label);
       }
       if (!met) {
         return "this JDK does not match the hook "
@@ -84,7 +87,7 @@ public final class JdkRewriter implements ClassFileTransformer {
   }
 
   /** Null if this JDK has no such class, or one that cannot be rewritten. */
-  private @Nullable ClassRewriter load(String name) {
+  private Rewritten.@Nullable Version load(String name) {
     Class<?> type = Class.forName(Object.class.getModule(), name.replace('/', '.'));
     if (type != null && !rewritten.contains(name)) {
       // The JVM keeps the original if the heap is full as the class loads.
@@ -99,7 +102,7 @@ public final class JdkRewriter implements ClassFileTransformer {
         throw new OutOfMemoryError("no room to rewrite a class");
       }
     }
-    return rewritten.rewriterOf(name);
+    return rewritten.versionOf(name);
   }
 
   @Override

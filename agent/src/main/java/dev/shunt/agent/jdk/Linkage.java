@@ -1,5 +1,8 @@
 package dev.shunt.agent.jdk;
 
+import dev.shunt.agent.rewrite.Bridge;
+import dev.shunt.agent.rewrite.ClassFile;
+import dev.shunt.agent.rewrite.ClassFile.Member;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
@@ -23,9 +26,9 @@ public final class Linkage {
   /** The classes besides the bridge that use internals. */
   private static final List<String> OTHER_USERS =
       List.of(
-          "dev/shunt/agent/UnsafeMemory",
-          "dev/shunt/agent/UnsafeMemory$BufferRegion",
-          "dev/shunt/agent/jdk/DescriptorNumbers",
+          "dev/shunt/agent/system/UnsafeMemory",
+          "dev/shunt/agent/system/UnsafeMemory$BufferRegion",
+          "dev/shunt/agent/system/DescriptorNumbers",
           "dev/shunt/agent/JvmHost",
           "dev/shunt/agent/jdk/JdkRewriter");
 
@@ -36,36 +39,35 @@ public final class Linkage {
           "sun/nio/ch/Poller.poll",
           "sun/nio/ch/FileDispatcher.transferTo");
 
-  /** Fields that are reached by name, each with its class and its type. */
-  private static final List<List<String>> FIELDS =
+  /** Fields that are reached by name. */
+  private static final List<Member> FIELDS =
       List.of(
-          List.of("sun/nio/ch/SocketChannelImpl", "readLock", LOCK),
-          List.of("sun/nio/ch/SocketChannelImpl", "writeLock", LOCK),
-          List.of("sun/nio/ch/SocketChannelImpl", "fd", "Ljava/io/FileDescriptor;"),
-          List.of("sun/nio/ch/SocketChannelImpl", "fdVal", "I"),
-          List.of("java/nio/channels/spi/AbstractSelectableChannel", "nonBlocking", "Z"),
-          List.of("java/io/FileDescriptor", "fd", "I"),
-          List.of("java/nio/Buffer", "address", "J"));
+          new Member("sun/nio/ch/SocketChannelImpl", "readLock", LOCK),
+          new Member("sun/nio/ch/SocketChannelImpl", "writeLock", LOCK),
+          new Member("sun/nio/ch/SocketChannelImpl", "fd", "Ljava/io/FileDescriptor;"),
+          new Member("sun/nio/ch/SocketChannelImpl", "fdVal", "I"),
+          new Member("java/nio/channels/spi/AbstractSelectableChannel", "nonBlocking", "Z"),
+          new Member("java/io/FileDescriptor", "fd", "I"),
+          new Member("java/nio/Buffer", "address", "J"));
 
   private final Map<String, Set<String>> membersByClass = new HashMap<>();
 
   /** Names a member that is missing, or returns null. It loads classes, and initialises none. */
   public @Nullable String findMissingMember() throws IOException {
-    List<List<String>> used = new ArrayList<>(FIELDS);
+    List<Member> used = new ArrayList<>(FIELDS);
     List<String> users = new ArrayList<>(Bridge.CLASSES);
     users.addAll(OTHER_USERS);
     for (String user : users) {
-      ConstantPool pool = new ConstantPool(Bridge.read(user));
-      for (int member : pool.members()) {
-        if (isInternal(pool.ownerOf(member))) {
-          used.add(List.of(pool.ownerOf(member), pool.nameOf(member), pool.descriptorOf(member)));
+      for (Member member : new ClassFile(Bridge.read(user)).references()) {
+        if (isInternal(member.owner())) {
+          used.add(member);
         }
       }
     }
-    for (List<String> member : used) {
-      String name = member.get(0) + "." + member.get(1);
+    for (Member member : used) {
+      String name = member.owner() + "." + member.name();
       if (!ALTERNATIVES.contains(name)
-          && !membersOf(member.get(0)).contains(member.get(1) + member.get(2))) {
+          && !membersOf(member.owner()).contains(member.name() + member.descriptor())) {
         return name;
       }
     }

@@ -1,4 +1,4 @@
-/** Rewrites the JDK's socket classes to call the bridge. */
+/** The front end for the JDK's own sockets: turns their hooked calls into calls on the layers. */
 @NullMarked
 package dev.shunt.agent.jdk;
 

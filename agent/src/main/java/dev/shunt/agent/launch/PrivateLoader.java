@@ -39,7 +39,7 @@ final class PrivateLoader extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (!name.startsWith("dev.shunt.")) {
+    if (!name.startsWith("dev.shunt.") && !name.startsWith("net.bytebuddy.")) {
       return super.loadClass(name, resolve);
     }
     // Asking the parent first would cost an exception for each class at start-up.

@@ -1,13 +1,14 @@
 package dev.shunt.agent.log;
 
-import dev.shunt.core.Log;
-import dev.shunt.core.Text;
 import dev.shunt.core.options.OptionException;
 import dev.shunt.core.options.ProcessName;
+import dev.shunt.core.support.Log;
+import dev.shunt.core.text.Text;
 import java.io.FileDescriptor;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads Logback only when there is something to say. */
@@ -21,6 +22,13 @@ public final class AgentLog extends Log {
     super(threshold);
     this.processName = processName;
     this.destination = open(logFile);
+  }
+
+  /** For what ends the JVM, which no log level may hide. */
+  public static void complain(String message) {
+    // A test runner may have replaced System.err, and no longer be reading it.
+    new PrintStream(new FileOutputStream(FileDescriptor.err), true)
+        .println("shunt: " + Text.printable(message));
   }
 
   /** The monitor keeps Logback's own locks uncontended, so they never park a virtual thread. */

@@ -1,10 +1,11 @@
 package dev.shunt.agent.netty;
 
-import dev.shunt.agent.jdk.DescriptorNumbers;
-import dev.shunt.core.Memory;
+import dev.shunt.agent.system.DescriptorNumbers;
 import dev.shunt.core.SocketCalls;
+import dev.shunt.core.os.Memory;
 import java.io.IOException;
 import java.util.Arrays;
+import sun.nio.ch.ShuntJdk;
 
 /**
  * Makes one splice between a socket and a pipe as a read and a write, where the kernel's would go
@@ -28,7 +29,7 @@ final class CopyingSplice {
 
   /** Takes from the socket only what the pipe is sure to accept. */
   int toPipe(int pipe, long length) throws IOException {
-    if (socket.poll(DescriptorNumbers.standIn(pipe), SocketCalls.POLL_OUT, 0)
+    if (new ShuntJdk().poll(DescriptorNumbers.standIn(pipe), SocketCalls.POLL_OUT, 0)
         != SocketCalls.POLL_OUT) {
       return -Errno.AGAIN;
     }
@@ -36,7 +37,9 @@ final class CopyingSplice {
     Memory.Region block = memory.allocate(size);
     try {
       int count = streams.read(socket.tcp.number, block.address(), size, true);
-      return count <= 0 ? count : socket.natives.write(pipe, block.address(), count, false);
+      return count <= 0
+          ? count
+          : socket.natives.calls.writeAddress(pipe, block.address(), 0, count);
     } finally {
       block.free();
     }
@@ -51,7 +54,7 @@ final class CopyingSplice {
       if (socket.unsent.length > 0) {
         memory.copyFromArray(socket.unsent, 0, block.address(), size);
       } else {
-        size = socket.natives.read(pipe, block.address(), size, false);
+        size = socket.natives.calls.readAddress(pipe, block.address(), 0, size);
         if (size <= 0) {
           return size;
         }

@@ -84,7 +84,7 @@ final class EpollLoop extends Selection {
 
   int await(long events, int capacity, int millis) throws IOException {
     if (usesPass()) {
-      return natives.epollWait(epoll, events, capacity, millis);
+      return natives.calls.epollWait(epoll, events, capacity, millis);
     }
     timer = NO_TIMER;
     return select(events, capacity, millis < 0 ? FOREVER : millis * NANOS_PER_MILLI);
@@ -94,7 +94,7 @@ final class EpollLoop extends Selection {
   long await(long events, int capacity, int timer, int seconds, int nanos, long threshold)
       throws IOException {
     if (usesPass()) {
-      return natives.epollWait(epoll, events, capacity, timer, seconds, nanos, threshold);
+      return natives.calls.epollWait0(epoll, events, capacity, timer, seconds, nanos, threshold);
     }
     this.timer = timer;
     this.seconds = seconds;
@@ -184,12 +184,12 @@ final class EpollLoop extends Selection {
     if (timer == NO_TIMER
         || timeoutMillis == 0
         || (timeoutMillis > 0 && (!limited || timeoutMillis * NANOS_PER_MILLI < left))) {
-      return natives.epollWait(
+      return natives.calls.epollWait(
           epoll, events, capacity, (int) Math.min(timeoutMillis, Integer.MAX_VALUE));
     }
     left = Math.max(1, left);
     long result =
-        natives.epollWait(
+        natives.calls.epollWait0(
             epoll,
             events,
             capacity,

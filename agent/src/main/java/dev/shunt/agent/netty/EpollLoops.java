@@ -1,7 +1,7 @@
 package dev.shunt.agent.netty;
 
-import dev.shunt.core.NumberTable;
 import dev.shunt.core.Registration;
+import dev.shunt.core.support.NumberTable;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;

@@ -81,7 +81,7 @@ final class EpollRegistration extends Registration {
   @Override
   public void surviveReplacement(Replacement replacement) throws IOException {
     synchronized (loop.registry) {
-      boolean registered = isValid() && loop.natives.epollDelete(loop.epoll, number) >= 0;
+      boolean registered = isValid() && loop.natives.calls.epollCtlDel0(loop.epoll, number) >= 0;
       try {
         replacement.run();
       } finally {

@@ -1,9 +1,9 @@
 package dev.shunt.agent.netty;
 
-import dev.shunt.core.NumberTable;
-import dev.shunt.core.Proc;
 import dev.shunt.core.Registration;
 import dev.shunt.core.SocketCalls;
+import dev.shunt.core.os.Proc;
+import dev.shunt.core.support.NumberTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,7 +89,7 @@ final class EpollRegistry {
   /** A close would leave the kernel's entry if a fault keeps the connection open. */
   void withdraw(int fd) {
     if (byNumber.get(fd) != null) {
-      loop.natives.epollDelete(loop.epoll, fd);
+      loop.natives.calls.epollCtlDel0(loop.epoll, fd);
       cancel(fd);
     }
   }

@@ -1,5 +1,6 @@
 package dev.shunt.agent.netty;
 
+import dev.shunt.agent.rewrite.ConstantHandles;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandle;
@@ -13,51 +14,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One copy's own native methods, so that each call and each errno is what it would be without the
- * agent. Frequent calls go through method handles, which allocate nothing.
+ * agent. Rare calls go by name.
  */
 final class Natives {
+  /** Older releases use a socket as they do any descriptor. */
+  private static final Map<String, String> OLDER_NAMES =
+      Map.of("recvAddress", "readAddress", "sendAddress", "writeAddress");
+
+  final NativeCalls calls;
+
   /** One of the copy's classes that its own loader has defined. */
   final Class<?> anchor;
 
   private final String unixChannelName;
   private final Map<String, Map<String, Method>> byClass = new HashMap<>();
   private final Map<String, Method> byName = new HashMap<>();
-  private final Handle recv = new Handle("recvAddress", "readAddress");
-  private final Handle read = new Handle("readAddress");
-  private final Handle send = new Handle("sendAddress", "writeAddress");
-  private final Handle write = new Handle("writeAddress");
-  private final Handle writev = new Handle("writevAddresses");
-  private final Handle epollAdd = new Handle("epollCtlAdd0");
-  private final Handle epollModify = new Handle("epollCtlMod0");
-  private final Handle epollWait = new Handle("epollWait");
-  private final Handle epollWaitPrecisely = new Handle("epollWait0");
-  private final Handle eventFdWrite = new Handle("eventFdWrite");
-
-  /** Made at first use, as each shape of call takes the JDK milliseconds to link. */
-  private final class Handle {
-    private final String[] alternatives;
-    private @Nullable MethodHandle linked;
-
-    Handle(String... alternatives) {
-      this.alternatives = alternatives;
-    }
-
-    MethodHandle get() throws IllegalAccessException {
-      MethodHandle known = linked;
-      return known != null ? known : link();
-    }
-
-    private MethodHandle link() throws IllegalAccessException {
-      String name = alternatives[byName.containsKey(alternatives[0]) ? 0 : 1];
-      MethodHandle made = MethodHandles.lookup().unreflect(method(name));
-      linked = made;
-      return made;
-    }
-  }
 
   /** It loads the copy's classes, and initialises none. */
   Natives(ClassLoader loader, String root, Instrumentation instrumentation) {
@@ -76,6 +50,7 @@ final class Natives {
       }
     }
     anchor = Objects.requireNonNull(own);
+    calls = link();
   }
 
   Map<String, Method> declaredIn(String className) {
@@ -116,70 +91,24 @@ final class Natives {
     }
   }
 
-  int read(int fd, long address, int length, boolean isSocket) {
-    return transfer(isSocket ? recv : read, fd, address, length);
-  }
-
-  int write(int fd, long address, int length, boolean isSocket) {
-    return transfer(isSocket ? send : write, fd, address, length);
-  }
-
-  long writev(int fd, long vector, int pieces) {
-    try {
-      return (long) writev.get().invokeExact(fd, vector, pieces);
-    } catch (Throwable thrown) {
-      throw unchecked(thrown);
-    }
-  }
-
   int epollControl(boolean add, int epoll, int fd, int flags) {
-    try {
-      return (int) (add ? epollAdd : epollModify).get().invokeExact(epoll, fd, flags);
-    } catch (Throwable thrown) {
-      throw unchecked(thrown);
-    }
+    return add ? calls.epollCtlAdd0(epoll, fd, flags) : calls.epollCtlMod0(epoll, fd, flags);
   }
 
-  int epollDelete(int epoll, int fd) {
-    return callForInt("epollCtlDel0", epoll, fd);
-  }
-
-  int epollWait(int epoll, long events, int capacity, int millis) {
+  /** Leaves out a method that this copy lacks, since no hook can then lead to it. */
+  private NativeCalls link() {
     try {
-      return (int) epollWait.get().invokeExact(epoll, events, capacity, millis);
-    } catch (Throwable thrown) {
-      throw unchecked(thrown);
-    }
-  }
-
-  /**
-   * The result's high half is the count or the errno, and its low half says if the timer was set.
-   */
-  long epollWait(
-      int epoll, long events, int capacity, int timer, int seconds, int nanos, long threshold) {
-    try {
-      return (long)
-          epollWaitPrecisely
-              .get()
-              .invokeExact(epoll, events, capacity, timer, seconds, nanos, threshold);
-    } catch (Throwable thrown) {
-      throw unchecked(thrown);
-    }
-  }
-
-  void eventFdWrite(int fd, long value) {
-    try {
-      eventFdWrite.get().invokeExact(fd, value);
-    } catch (Throwable thrown) {
-      throw unchecked(thrown);
-    }
-  }
-
-  private static int transfer(Handle handle, int fd, long address, int length) {
-    try {
-      return (int) handle.get().invokeExact(fd, address, 0, length);
-    } catch (Throwable thrown) {
-      throw unchecked(thrown);
+      Map<Method, MethodHandle> handles = new HashMap<>();
+      for (Method wanted : NativeCalls.class.getMethods()) {
+        Method found =
+            byName.getOrDefault(wanted.getName(), byName.get(OLDER_NAMES.get(wanted.getName())));
+        if (found != null) {
+          handles.put(wanted, MethodHandles.lookup().unreflect(found));
+        }
+      }
+      return ConstantHandles.implement(MethodHandles.lookup(), NativeCalls.class, handles);
+    } catch (ReflectiveOperationException impossible) {
+      throw unchecked(impossible);
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.shunt.agent.netty;
 
-import dev.shunt.agent.jdk.Bridge;
-import dev.shunt.agent.jdk.Hook;
-import dev.shunt.agent.jdk.Rewritten;
+import dev.shunt.agent.rewrite.Bridge;
+import dev.shunt.agent.rewrite.Hook;
+import dev.shunt.agent.rewrite.Rewritten;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.HexFormat;

@@ -29,7 +29,7 @@ final class NettyFrontEnd extends NettyStreams {
   @Override
   public int epollDelete(int epoll, int fd) {
     EpollLoop loop = loops.of(epoll);
-    int result = copy.natives().epollDelete(epoll, fd);
+    int result = copy.natives().calls.epollCtlDel0(epoll, fd);
     if (loop != null) {
       loop.registry.forget(fd);
     }
@@ -40,7 +40,7 @@ final class NettyFrontEnd extends NettyStreams {
   public int epollWait(int epoll, long events, int capacity, int millis) throws IOException {
     EpollLoop loop = loops.of(epoll);
     return loop == null
-        ? copy.natives().epollWait(epoll, events, capacity, millis)
+        ? copy.natives().calls.epollWait(epoll, events, capacity, millis)
         : loop.await(events, capacity, millis);
   }
 
@@ -50,7 +50,7 @@ final class NettyFrontEnd extends NettyStreams {
       throws IOException {
     EpollLoop loop = loops.of(epoll);
     return loop == null
-        ? copy.natives().epollWait(epoll, events, capacity, timer, seconds, nanos, threshold)
+        ? copy.natives().calls.epollWait0(epoll, events, capacity, timer, seconds, nanos, threshold)
         : loop.await(events, capacity, timer, seconds, nanos, threshold);
   }
 
@@ -58,7 +58,7 @@ final class NettyFrontEnd extends NettyStreams {
   public void eventFdWrite(int fd, long value) {
     EpollLoop loop = loops.wokenBy(fd);
     if (loop == null || !loop.takeWakeUp()) {
-      copy.natives().eventFdWrite(fd, value);
+      copy.natives().calls.eventFdWrite(fd, value);
     }
   }
 }

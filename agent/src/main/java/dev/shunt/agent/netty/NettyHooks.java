@@ -1,6 +1,6 @@
 package dev.shunt.agent.netty;
 
-import dev.shunt.agent.jdk.Hook;
+import dev.shunt.agent.rewrite.Hook;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -89,7 +89,8 @@ final class NettyHooks {
       case LINUX_SOCKET ->
           List.of(
               Hook.redirect(root + name, "sendFile", "(IL" + root + "DefaultFileRegion;JJJ)J")
-                  .taking("(ILjava/lang/Object;JJJ)J"));
+                  .taking("(ILjava/lang/Object;JJJ)J"),
+              Hook.announce("newSocketStream", Hook.ANY_DESCRIPTOR, "askingForItself"));
       case NATIVE ->
           redirects(
               name,
@@ -119,7 +120,9 @@ final class NettyHooks {
     List<String> hooked = new ArrayList<>();
     for (Hook hook : of(name, false)) {
       Method method = natives.get(hook.method);
-      if (method == null ? !OPTIONAL.contains(hook.method) : !matches(hook, method)) {
+      if (method == null
+          ? hook.isRedirect() && !OPTIONAL.contains(hook.method)
+          : !matches(hook, method)) {
         return "does not match the hook " + name + "." + hook.method;
       }
       hooked.add(hook.method);

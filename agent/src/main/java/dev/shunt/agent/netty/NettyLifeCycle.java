@@ -1,6 +1,6 @@
 package dev.shunt.agent.netty;
 
-import dev.shunt.agent.jdk.DescriptorNumbers;
+import dev.shunt.agent.system.DescriptorNumbers;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layers;
 import dev.shunt.core.SocketCalls;
@@ -19,7 +19,6 @@ import sun.nio.ch.ShuntNettyHooks;
 
 /** Follows each TCP socket of one copy's epoll transport from its creation to its close. */
 abstract class NettyLifeCycle extends ShuntNettyHooks {
-  private static final int FRAMES_TO_MAKER = 8;
 
   final NettyCopy copy;
   final Host host;
@@ -41,7 +40,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
     if (tcp == null) {
       return null;
     }
-    if (tcp.kernelState instanceof NettySocket known) {
+    if (tcp.real() instanceof NettySocket known) {
       return known;
     }
     return tcp.isAdopted() && copy.matches() ? claim(tcp) : null;
@@ -64,8 +63,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
 
   @Override
   public void handingOut(Object channel) {
-    if (Objects.equals(asksForItself.get(), true)) {
-      asksForItself.set(false);
+    if (takeOwnCall()) {
       return;
     }
     askingForItself();
@@ -77,8 +75,10 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
 
   @Override
   public int newSocketStreamFd(boolean ipv6) {
-    int fd = copy.natives().callForInt("newSocketStreamFd", ipv6);
-    if (fd >= 0 && copy.matches() && isForEpoll()) {
+    // The transport on io_uring makes its sockets with the same method.
+    boolean forEpoll = takeOwnCall();
+    int fd = copy.natives().calls.newSocketStreamFd(ipv6);
+    if (fd >= 0 && forEpoll && copy.matches()) {
       layers.open(newSocket(DescriptorNumbers.standIn(fd)));
     }
     return fd;
@@ -116,7 +116,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
   public int accept(int fd, byte[] packedPeer) throws IOException {
     NettySocket listener = find(fd);
     if (listener == null) {
-      return (Integer) forward("accept", fd, packedPeer);
+      return copy.natives().calls.accept(fd, packedPeer);
     }
     FileDescriptor accepted = new FileDescriptor();
     InetSocketAddress[] peer = new InetSocketAddress[1];
@@ -142,7 +142,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
     try {
       // Connecting again only fails, and must not change the socket's peer.
       if (socket == null || socket.tcp.isEstablished() || !layers.keepsHandling(socket.tcp, port)) {
-        return (Integer) forward("connect", fd, ipv6, address, scope, port);
+        return copy.natives().calls.connect(fd, ipv6, address, scope, port);
       }
       InetSocketAddress peer = NettyAddresses.of(address, scope, port);
       return layers.connect(socket.tcp, familyOf(ipv6), peer) > 0 ? 0 : -Errno.IN_PROGRESS;
@@ -157,7 +157,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
   public int finishConnect(int fd) throws IOException {
     NettySocket socket = find(fd);
     if (socket == null) {
-      return (Integer) forward("finishConnect", fd);
+      return copy.natives().calls.finishConnect(fd);
     }
     try {
       return layers.finishConnect(socket.tcp) ? 0 : -Errno.IN_PROGRESS;
@@ -195,7 +195,8 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
     if (socket != null && socket.tcp.displaced != null) {
       return NettyAddresses.packed(local ? socket.tcp.local() : socket.tcp.peer());
     }
-    return (byte[]) forward(local ? "localAddress" : "remoteAddress", fd);
+    NativeCalls calls = copy.natives().calls;
+    return local ? calls.localAddress(fd) : calls.remoteAddress(fd);
   }
 
   @Override
@@ -242,7 +243,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
   public int shutdown(int fd, boolean input, boolean output) throws IOException {
     NettySocket socket = find(fd);
     if (socket == null || (!input && !output)) {
-      return (Integer) forward("shutdown", fd, input, output);
+      return copy.natives().calls.shutdown(fd, input, output);
     }
     try {
       // In this order, as ending the output may end the connection.
@@ -267,7 +268,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
     // Netty 4.1 may close a descriptor without deleting it from its loop.
     loops.forget(fd);
     if (socket == null) {
-      return (Integer) forward("close", fd);
+      return copy.natives().calls.close(fd);
     }
     synchronized (socket) {
       try {
@@ -280,32 +281,23 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
     }
   }
 
-  /** The transport on io_uring makes its sockets with the same method. */
-  private boolean isForEpoll() {
-    String maker = (copy.root + NettyHooks.LINUX_SOCKET).replace('/', '.');
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames
-                    .limit(FRAMES_TO_MAKER)
-                    .anyMatch(frame -> frame.getClassName().equals(maker)));
+  private boolean takeOwnCall() {
+    boolean own = Objects.equals(asksForItself.get(), true);
+    asksForItself.set(false);
+    return own;
   }
 
   private TcpSocket newSocket(FileDescriptor fd) {
-    TcpSocket tcp = new TcpSocket(fd, DescriptorNumbers.of(fd), host.memory());
-    tcp.setBlocking(false);
-    claim(tcp);
-    return tcp;
+    return new NettySocket(fd, copy.natives(), host.memory()).tcp;
   }
 
   private NettySocket claim(TcpSocket tcp) {
     synchronized (tcp) {
-      if (tcp.kernelState instanceof NettySocket known) {
+      if (tcp.real() instanceof NettySocket known) {
         return known;
       }
       NettySocket socket = new NettySocket(tcp, copy.natives());
-      tcp.setNonBlockingChannel(true);
-      tcp.kernelState = socket;
+      tcp.claim(socket);
       return socket;
     }
   }

@@ -2,7 +2,7 @@ package dev.shunt.agent.netty;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Layers;
-import dev.shunt.core.Log;
+import dev.shunt.core.support.Log;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;

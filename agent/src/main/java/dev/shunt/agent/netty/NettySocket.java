@@ -5,8 +5,11 @@ import static dev.shunt.core.SocketCalls.POLL_OUT;
 import static dev.shunt.core.SocketCalls.SHUT_READ;
 import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
 
-import dev.shunt.agent.jdk.DescriptorNumbers;
+import dev.shunt.agent.system.DescriptorNumbers;
+import dev.shunt.core.Kernel;
+import dev.shunt.core.RealCalls;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.os.Memory;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -16,13 +19,12 @@ import java.net.StandardProtocolFamily;
 import sun.nio.ch.ShuntJdk;
 
 /**
- * A handled socket of Netty's, and its way to the kernel: what Netty would have called itself goes
- * to Netty's natives, and what only the layers need goes to the JDK's.
+ * A handled socket of Netty's, and its way to the kernel, through Netty's own native methods.
  *
  * <p>Its monitor is held while bytes move and while it closes. That stands in for the JDK's locks,
  * since any thread can close Netty's descriptor, and a ring must not be unmapped under a call.
  */
-final class NettySocket extends ShuntJdk {
+final class NettySocket implements RealCalls {
   final TcpSocket tcp;
   final Natives natives;
 
@@ -40,39 +42,69 @@ final class NettySocket extends ShuntJdk {
   /** Bytes that a splice has taken from its pipe and the socket has not yet. Under the monitor. */
   byte[] unsent = {};
 
-  NettySocket(TcpSocket tcp, Natives natives) {
-    this.tcp = tcp;
+  private final NativeCalls calls;
+  private final int fd;
+
+  /** For a descriptor that Netty has just made. */
+  NettySocket(FileDescriptor descriptor, Natives natives, Memory memory) {
     this.natives = natives;
+    this.calls = natives.calls;
+    this.fd = DescriptorNumbers.of(descriptor);
+    this.tcp = new TcpSocket(descriptor, fd, this, memory);
+    tcp.setBlocking(false);
+    tcp.setNonBlockingChannel(true);
+  }
+
+  /** For one that was open before the agent came. */
+  NettySocket(TcpSocket tcp, Natives natives) {
+    this.natives = natives;
+    this.calls = natives.calls;
+    this.fd = tcp.number;
+    this.tcp = tcp;
+    tcp.setNonBlockingChannel(true);
   }
 
   @Override
-  public void bind(ProtocolFamily family, FileDescriptor fd, InetAddress address, int port)
-      throws IOException {
-    checked(callWithEndpoint("bind", family, address, port));
+  public void bind(ProtocolFamily family, InetSocketAddress address) throws IOException {
+    InetAddress host = address.getAddress();
+    checked(
+        natives.callForInt(
+            "bind",
+            fd,
+            family == StandardProtocolFamily.INET6,
+            NettyAddresses.wide(host),
+            NettyAddresses.scopeOf(host),
+            address.getPort()));
   }
 
   @Override
-  public void listen(FileDescriptor fd, int backlog) throws IOException {
-    checked(natives.callForInt("listen", tcp.number, backlog));
+  public void listen(int backlog) throws IOException {
+    checked(natives.callForInt("listen", fd, backlog));
   }
 
   @Override
-  public int connect(ProtocolFamily family, FileDescriptor fd, InetAddress address, int port)
-      throws IOException {
-    return isConnected(callWithEndpoint("connect", family, address, port)) ? 1 : WOULD_BLOCK;
+  public int connect(ProtocolFamily family, InetSocketAddress peer) throws IOException {
+    InetAddress host = peer.getAddress();
+    int result =
+        calls.connect(
+            fd,
+            family == StandardProtocolFamily.INET6,
+            NettyAddresses.wide(host),
+            NettyAddresses.scopeOf(host),
+            peer.getPort());
+    return isConnected(result) ? 1 : WOULD_BLOCK;
   }
 
   /** Netty's own check is right only after an event, and a fault may ask before. */
   @Override
-  public boolean pollConnectNow(FileDescriptor fd) throws IOException {
-    return poll(fd, POLL_OUT, 0) != 0
-        && isConnected(natives.callForInt("finishConnect", tcp.number));
+  public boolean finishConnect() throws IOException {
+    return new ShuntJdk().poll(tcp.descriptor, POLL_OUT, 0) != 0
+        && isConnected(calls.finishConnect(fd));
   }
 
   @Override
-  public int accept(FileDescriptor fd, FileDescriptor accepted, InetSocketAddress[] peer)
-      throws IOException {
-    int number = (int) orWouldBlock(natives.callForInt("accept", tcp.number, acceptedPeer));
+  public int accept(FileDescriptor accepted, InetSocketAddress[] peer) throws IOException {
+    int number = (int) orWouldBlock(calls.accept(fd, acceptedPeer));
     if (number < 0) {
       return number;
     }
@@ -82,35 +114,40 @@ final class NettySocket extends ShuntJdk {
   }
 
   @Override
-  public int read(FileDescriptor fd, long address, int length) throws IOException {
-    int result = natives.read(tcp.number, address, length, true);
+  public int read(long address, int length) throws IOException {
+    int result = calls.recvAddress(fd, address, 0, length);
     return result == 0 ? END_OF_STREAM : (int) orWouldBlock(result);
   }
 
+  /** Netty never scatters, and so has no native method for it. */
   @Override
-  public int write(FileDescriptor fd, long address, int length) throws IOException {
-    return (int) orWouldBlock(natives.write(tcp.number, address, length, true));
+  public long readv(long vector, int pieces) throws IOException {
+    return new ShuntJdk().readv(tcp.descriptor, vector, pieces);
   }
 
   @Override
-  public long writev(FileDescriptor fd, long vector, int pieces) throws IOException {
-    return orWouldBlock(natives.writev(tcp.number, vector, pieces));
+  public int write(long address, int length) throws IOException {
+    return (int) orWouldBlock(calls.sendAddress(fd, address, 0, length));
   }
 
   @Override
-  public void shutdown(FileDescriptor fd, int direction) throws IOException {
-    checked(
-        natives.callForInt("shutdown", tcp.number, direction == SHUT_READ, direction != SHUT_READ));
+  public long writev(long vector, int pieces) throws IOException {
+    return orWouldBlock(calls.writevAddresses(fd, vector, pieces));
   }
 
   @Override
-  public void close(FileDescriptor fd) throws IOException {
-    checked(natives.callForInt("close", tcp.number));
+  public void shutdown(int direction) throws IOException {
+    checked(calls.shutdown(fd, direction == SHUT_READ, direction != SHUT_READ));
   }
 
   @Override
-  public IOException failure(int errno) throws IOException {
-    return new Errno(natives, -errno);
+  public void close() throws IOException {
+    checked(calls.close(fd));
+  }
+
+  @Override
+  public IOException failure(Kernel.Failure cause) throws IOException {
+    return new Errno(natives, -cause.errno);
   }
 
   /** Turns a native result into the layers'. */
@@ -127,16 +164,5 @@ final class NettySocket extends ShuntJdk {
       throw new Errno(natives, (int) result);
     }
     return result;
-  }
-
-  private int callWithEndpoint(
-      String method, ProtocolFamily family, InetAddress address, int port) {
-    return natives.callForInt(
-        method,
-        tcp.number,
-        family == StandardProtocolFamily.INET6,
-        NettyAddresses.wide(address),
-        NettyAddresses.scopeOf(address),
-        port);
   }
 }

@@ -4,8 +4,8 @@ import static dev.shunt.core.SocketCalls.END_OF_STREAM;
 import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
 
 import dev.shunt.core.Buffers;
-import dev.shunt.core.Memory;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.os.Memory;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
@@ -23,7 +23,10 @@ abstract class NettyStreams extends NettyLifeCycle {
   public int read(int fd, long address, int length, boolean isSocket) throws IOException {
     NettySocket socket = find(fd);
     if (socket == null || length == 0) {
-      return copy.natives().read(fd, address, length, isSocket);
+      NativeCalls calls = copy.natives().calls;
+      return isSocket
+          ? calls.recvAddress(fd, address, 0, length)
+          : calls.readAddress(fd, address, 0, length);
     }
     synchronized (socket) {
       TcpSocket tcp = socket.tcp;
@@ -31,7 +34,8 @@ abstract class NettyStreams extends NettyLifeCycle {
         return -Errno.BAD_DESCRIPTOR;
       }
       if (tcp.received.hasPass() && layers.honoursPasses()) {
-        int result = (int) tcp.received.count(socket.natives.read(fd, address, length, true));
+        int result =
+            (int) tcp.received.count(socket.natives.calls.recvAddress(fd, address, 0, length));
         if (result != 0 || !tcp.isEndInDoubt()) {
           return result;
         }
@@ -51,12 +55,15 @@ abstract class NettyStreams extends NettyLifeCycle {
   public int write(int fd, long address, int length, boolean isSocket) throws IOException {
     NettySocket socket = find(fd);
     if (socket == null || length == 0) {
-      return copy.natives().write(fd, address, length, isSocket);
+      NativeCalls calls = copy.natives().calls;
+      return isSocket
+          ? calls.sendAddress(fd, address, 0, length)
+          : calls.writeAddress(fd, address, 0, length);
     }
     synchronized (socket) {
       return (int)
           (mayWriteDirectly(socket)
-              ? socket.tcp.sent.count(socket.natives.write(fd, address, length, true))
+              ? socket.tcp.sent.count(socket.natives.calls.sendAddress(fd, address, 0, length))
               : writeThroughLayers(socket, socket.tcp.output.wrap(address, length)));
     }
   }
@@ -65,11 +72,11 @@ abstract class NettyStreams extends NettyLifeCycle {
   public long writev(int fd, long vector, int pieces) throws IOException {
     NettySocket socket = find(fd);
     if (socket == null || pieces == 0) {
-      return copy.natives().writev(fd, vector, pieces);
+      return copy.natives().calls.writevAddresses(fd, vector, pieces);
     }
     synchronized (socket) {
       return mayWriteDirectly(socket)
-          ? socket.tcp.sent.count(socket.natives.writev(fd, vector, pieces))
+          ? socket.tcp.sent.count(socket.natives.calls.writevAddresses(fd, vector, pieces))
           : writeThroughLayers(socket, socket.tcp.output.wrapVector(vector, pieces));
     }
   }

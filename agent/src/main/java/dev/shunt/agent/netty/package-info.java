@@ -1,6 +1,4 @@
-/**
- * The second front end: turns the native calls of Netty's epoll transport into calls on the layers.
- */
+/** The front end for Netty's epoll transport: turns its native calls into calls on the layers. */
 @NullMarked
 package dev.shunt.agent.netty;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +62,20 @@ class JdkRewriterTest {
         .isNull();
   }
 
+  @Test
+  void aJdkNewerThanTheLibraryIsHookedAndKeepsItsVersion() throws IOException {
+    transformAll();
+    String name = "sun/nio/ch/SocketChannelImpl";
+    byte[] bytes = bytesOf(name);
+    bytes[7] = 120;
+
+    byte[] hooked = rewriter.transform(Object.class.getModule(), null, name, null, null, bytes);
+
+    assertThat(hooked).startsWith(Arrays.copyOf(bytes, 8));
+    assertThat(new String(hooked, ISO_8859_1)).contains("ShuntBridge");
+    assertThat(rewriter.findMismatch()).isNull();
+  }
+
   /** Another agent has changed the class first, and a ring may hold bytes. */
   @Test
   void aClassInUseKeepsItsHooksWhateverARetransformationBrings() throws Exception {
@@ -83,7 +98,7 @@ class JdkRewriterTest {
   }
 
   private void transformAll() throws IOException {
-    for (String name : new Hooks(Runtime.version().feature(), true).byClass.keySet()) {
+    for (String name : new JdkHooks(Runtime.version().feature(), true).byClass.keySet()) {
       if (Class.forName(Object.class.getModule(), name.replace('/', '.')) != null) {
         transform(name, bytesOf(name));
       }

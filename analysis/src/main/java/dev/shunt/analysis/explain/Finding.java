@@ -1,7 +1,7 @@
 package dev.shunt.analysis.explain;
 
 import dev.shunt.analysis.model.TracedConnection;
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.util.List;
 import java.util.Locale;
 

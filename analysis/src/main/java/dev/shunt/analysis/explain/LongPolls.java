@@ -2,7 +2,7 @@ package dev.shunt.analysis.explain;
 
 import dev.shunt.analysis.exchange.Exchange;
 import dev.shunt.analysis.exchange.Peer;
-import dev.shunt.core.Frames;
+import dev.shunt.core.text.Frames;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.HashSet;

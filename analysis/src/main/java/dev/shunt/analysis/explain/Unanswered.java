@@ -4,7 +4,7 @@ import dev.shunt.analysis.exchange.Conversation;
 import dev.shunt.analysis.exchange.Durations;
 import dev.shunt.analysis.exchange.Exchange;
 import dev.shunt.analysis.model.TracedSocket;
-import dev.shunt.core.Frames;
+import dev.shunt.core.text.Frames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,11 +1,11 @@
 package dev.shunt.analysis.model;
 
-import dev.shunt.core.OpenFiles;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceException;
 import dev.shunt.core.format.TraceReader;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
+import dev.shunt.core.os.OpenFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.shunt.analysis.model;
 
-import dev.shunt.core.Frames;
+import dev.shunt.core.text.Frames;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

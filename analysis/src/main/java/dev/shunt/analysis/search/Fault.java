@@ -1,6 +1,6 @@
 package dev.shunt.analysis.search;
 
-import dev.shunt.core.Frames;
+import dev.shunt.core.text.Frames;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.shunt.analysis.search;
 
 import dev.shunt.analysis.model.TracedSocket.Role;
-import dev.shunt.core.Frames;
+import dev.shunt.core.text.Frames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

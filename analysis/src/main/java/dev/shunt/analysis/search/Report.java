@@ -5,8 +5,8 @@ import static dev.shunt.analysis.Plural.count;
 import dev.shunt.analysis.explain.Explanation;
 import dev.shunt.analysis.explain.Finding;
 import dev.shunt.analysis.model.OwnCode;
-import dev.shunt.core.Frames;
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Frames;
+import dev.shunt.core.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,8 +2,8 @@ package dev.shunt.analysis.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shunt.core.BuildTools;
 import dev.shunt.core.options.ProcessName;
+import dev.shunt.core.text.BuildTools;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

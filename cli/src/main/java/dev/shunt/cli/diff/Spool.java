@@ -1,7 +1,7 @@
 package dev.shunt.cli.diff;
 
 import dev.shunt.analysis.Trouble;
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

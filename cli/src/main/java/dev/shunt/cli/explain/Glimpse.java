@@ -5,7 +5,7 @@ import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.launch.AgentSettings;
 import dev.shunt.cli.launch.Attachment;
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

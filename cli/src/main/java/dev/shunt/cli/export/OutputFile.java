@@ -1,8 +1,8 @@
 package dev.shunt.cli.export;
 
-import dev.shunt.core.Text;
 import dev.shunt.core.format.Layout;
 import dev.shunt.core.format.TraceException;
+import dev.shunt.core.text.Text;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

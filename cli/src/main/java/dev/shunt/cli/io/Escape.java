@@ -1,6 +1,6 @@
 package dev.shunt.cli.io;
 
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.util.HexFormat;
 
 /** Makes what a trace holds safe for a terminal. Markup needs its own escaping on top. */

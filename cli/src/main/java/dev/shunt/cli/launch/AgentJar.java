@@ -1,7 +1,7 @@
 package dev.shunt.cli.launch;
 
 import dev.shunt.analysis.Trouble;
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,9 +1,9 @@
 package dev.shunt.cli.launch;
 
 import dev.shunt.analysis.Trouble;
-import dev.shunt.core.OpenFiles;
-import dev.shunt.core.Proc;
 import dev.shunt.core.format.Layout;
+import dev.shunt.core.os.OpenFiles;
+import dev.shunt.core.os.Proc;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.shunt.cli.launch;
 
 import dev.shunt.analysis.Trouble;
 import dev.shunt.analysis.model.Trace;
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

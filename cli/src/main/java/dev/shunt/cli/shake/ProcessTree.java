@@ -1,6 +1,6 @@
 package dev.shunt.cli.shake;
 
-import dev.shunt.core.Proc;
+import dev.shunt.core.os.Proc;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashSet;

@@ -1,6 +1,6 @@
 package dev.shunt.cli.stat;
 
-import dev.shunt.core.OpenFiles;
+import dev.shunt.core.os.OpenFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

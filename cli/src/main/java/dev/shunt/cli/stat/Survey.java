@@ -1,6 +1,6 @@
 package dev.shunt.cli.stat;
 
-import dev.shunt.core.Proc;
+import dev.shunt.core.os.Proc;
 import dev.shunt.core.shm.pairing.TcpReason;
 import dev.shunt.core.shm.status.AgentStatus;
 import dev.shunt.core.shm.status.AgentStatus.Link;

@@ -2,7 +2,7 @@ package dev.shunt.cli.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import org.junit.jupiter.api.Test;
 
 class EndpointTest {

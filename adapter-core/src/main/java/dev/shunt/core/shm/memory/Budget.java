@@ -1,9 +1,9 @@
 package dev.shunt.core.shm.memory;
 
 import dev.shunt.core.Host;
-import dev.shunt.core.Log;
-import dev.shunt.core.Proc;
 import dev.shunt.core.options.Options;
+import dev.shunt.core.os.Proc;
+import dev.shunt.core.support.Log;
 import java.io.File;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

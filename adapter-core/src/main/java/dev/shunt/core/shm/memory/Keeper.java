@@ -1,7 +1,7 @@
 package dev.shunt.core.shm.memory;
 
 import dev.shunt.core.Host;
-import dev.shunt.core.Log;
+import dev.shunt.core.support.Log;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

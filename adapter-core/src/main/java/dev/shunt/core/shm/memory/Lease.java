@@ -1,7 +1,7 @@
 package dev.shunt.core.shm.memory;
 
-import dev.shunt.core.Memory;
-import dev.shunt.core.Word;
+import dev.shunt.core.os.Memory;
+import dev.shunt.core.os.Word;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,9 +1,9 @@
 package dev.shunt.core.shm.memory;
 
-import dev.shunt.core.Memory;
-import dev.shunt.core.Probe;
-import dev.shunt.core.Word;
 import dev.shunt.core.options.Options;
+import dev.shunt.core.os.Memory;
+import dev.shunt.core.os.Probe;
+import dev.shunt.core.os.Word;
 import dev.shunt.core.shm.ring.Ring;
 import java.io.IOException;
 import java.io.RandomAccessFile;

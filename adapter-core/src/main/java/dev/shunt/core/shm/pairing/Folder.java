@@ -1,6 +1,6 @@
 package dev.shunt.core.shm.pairing;
 
-import dev.shunt.core.Proc;
+import dev.shunt.core.os.Proc;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 package dev.shunt.core.shm.pairing;
 
 import dev.shunt.core.Host;
-import dev.shunt.core.Log;
-import dev.shunt.core.Proc;
-import dev.shunt.core.Text;
+import dev.shunt.core.os.Proc;
 import dev.shunt.core.shm.memory.Segment;
+import dev.shunt.core.support.Log;
+import dev.shunt.core.text.Text;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -2,9 +2,7 @@ package dev.shunt.core.shm.pairing;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
-import dev.shunt.core.Log;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.Text;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.shm.memory.Keeper;
 import dev.shunt.core.shm.memory.Segment;
@@ -12,6 +10,8 @@ import dev.shunt.core.shm.memory.SpareSearch;
 import dev.shunt.core.shm.memory.Store;
 import dev.shunt.core.shm.memory.Usage;
 import dev.shunt.core.shm.ring.Duplex;
+import dev.shunt.core.support.Log;
+import dev.shunt.core.text.Text;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

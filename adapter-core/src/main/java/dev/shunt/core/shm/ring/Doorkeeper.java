@@ -2,10 +2,10 @@ package dev.shunt.core.shm.ring;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
-import dev.shunt.core.Nagle;
 import dev.shunt.core.Registration;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.Word;
+import dev.shunt.core.os.Word;
+import dev.shunt.core.tcp.Nagle;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;

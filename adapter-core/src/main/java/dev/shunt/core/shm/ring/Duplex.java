@@ -2,19 +2,21 @@ package dev.shunt.core.shm.ring;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Kernel;
-import dev.shunt.core.Log;
-import dev.shunt.core.Nagle;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.Text;
 import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.shm.waiting.WaitPolicy;
+import dev.shunt.core.support.Attachment;
+import dev.shunt.core.support.Log;
+import dev.shunt.core.tcp.Nagle;
+import dev.shunt.core.text.Text;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One socket's two directions, each on TCP alone until it is given a ring. */
 public class Duplex {
+  protected static final Attachment<Duplex> OF_SOCKET = new Attachment<>();
+
   /** A stream of small TCP writes is several times faster with Nagle's algorithm. */
   private static final int TCP_WRITES_BEFORE_NAGLE = 256;
 
@@ -62,7 +64,7 @@ public class Duplex {
   }
 
   static Doorkeeper doorOf(TcpSocket socket) {
-    return ((Duplex) Objects.requireNonNull(socket.pathState)).door;
+    return OF_SOCKET.of(socket).door;
   }
 
   /**

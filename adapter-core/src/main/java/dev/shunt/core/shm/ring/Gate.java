@@ -1,6 +1,6 @@
 package dev.shunt.core.shm.ring;
 
-import dev.shunt.core.Word;
+import dev.shunt.core.os.Word;
 import java.io.IOException;
 
 /**

@@ -7,7 +7,7 @@ import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
 import dev.shunt.core.Buffers;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.Word;
+import dev.shunt.core.os.Word;
 import dev.shunt.core.shm.waiting.Spinner;
 import java.io.IOException;
 import java.util.Objects;

@@ -1,9 +1,9 @@
 package dev.shunt.core.shm.ring;
 
 import dev.shunt.core.Buffers;
-import dev.shunt.core.Memory;
-import dev.shunt.core.Probe;
-import dev.shunt.core.Word;
+import dev.shunt.core.os.Memory;
+import dev.shunt.core.os.Probe;
+import dev.shunt.core.os.Word;
 import java.io.IOException;
 
 /**

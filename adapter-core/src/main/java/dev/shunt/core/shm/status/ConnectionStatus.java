@@ -1,13 +1,13 @@
 package dev.shunt.core.shm.status;
 
-import dev.shunt.core.Log;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.Text;
 import dev.shunt.core.shm.pairing.Pairing;
 import dev.shunt.core.shm.pairing.TcpReason;
 import dev.shunt.core.shm.ring.Doorkeeper;
 import dev.shunt.core.shm.ring.Outbound;
 import dev.shunt.core.shm.status.StatusBoard.Slot;
+import dev.shunt.core.support.Log;
+import dev.shunt.core.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code shunt stat}, JMX and the log are told of one connection. */

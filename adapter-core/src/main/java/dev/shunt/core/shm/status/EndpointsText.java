@@ -1,6 +1,6 @@
 package dev.shunt.core.shm.status;
 
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,6 @@
 package dev.shunt.core.shm.status;
 
-import dev.shunt.core.OpenFiles;
+import dev.shunt.core.os.OpenFiles;
 import dev.shunt.core.shm.pairing.Folder;
 import dev.shunt.core.shm.pairing.Presence;
 import dev.shunt.core.shm.pairing.TcpReason;

@@ -1,6 +1,6 @@
 package dev.shunt.core.shm.waiting;
 
-import dev.shunt.core.Proc;
+import dev.shunt.core.os.Proc;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;

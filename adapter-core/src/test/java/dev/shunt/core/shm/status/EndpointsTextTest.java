@@ -3,7 +3,7 @@ package dev.shunt.core.shm.status;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.shunt.core.Text;
+import dev.shunt.core.text.Text;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;

@@ -1,0 +1,5 @@
+/** Plumbing that knows nothing of sockets. */
+@NullMarked
+package dev.shunt.core.support;
+
+import org.jspecify.annotations.NullMarked;

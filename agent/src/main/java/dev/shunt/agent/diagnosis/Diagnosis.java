@@ -1,0 +1,76 @@
+package dev.shunt.agent.diagnosis;
+
+import dev.shunt.core.Host;
+import dev.shunt.core.Journal;
+import dev.shunt.core.Layers;
+import dev.shunt.core.options.Options;
+import dev.shunt.core.support.Log;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The JVM's faults and its recording, each made when it is first asked for. */
+public final class Diagnosis {
+  final Host host;
+  final Layers layers;
+
+  /** Null unless calls are being traced. */
+  volatile @Nullable Journal journal;
+
+  private final JvmTracing tracing = new JvmTracing(this);
+  private volatile @Nullable JvmFaults faults;
+
+  public Diagnosis(Host host, Layers layers) {
+    this.host = host;
+    this.layers = layers;
+  }
+
+  public @Nullable Journal journal() {
+    return journal;
+  }
+
+  /** Puts the fault layer on top of those that there are, unless it is among them. */
+  public void stackFaults() {
+    faults();
+  }
+
+  /** The faults lie beneath a new trace, and are armed once it can record them. */
+  public void add(Options options, boolean print, String agent, boolean attached)
+      throws IOException {
+    JvmFaults armed = options.faults.isEmpty() ? null : faults();
+    if ((print || options.traceDir != null)
+        && !tracing.start(options, print, agent, attached)
+        && attached) {
+      host.log().log(Log.Level.WARN, "this JVM is already being traced");
+    }
+    if (armed != null) {
+      armed.arm(options, attached);
+    }
+  }
+
+  /** Stops recording, and lifts the faults that came with an attach. */
+  public void detach() {
+    tracing.detach();
+  }
+
+  /** Tells of each rule that never fired. Returns false if {@code strict} forbids that. */
+  public boolean reportUnfired() {
+    JvmFaults known = faults;
+    return known == null || known.reportUnfired();
+  }
+
+  synchronized JvmFaults faults() {
+    JvmFaults known = faults;
+    if (known == null) {
+      known = new JvmFaults(host, layers);
+      faults = known;
+    }
+    return known;
+  }
+
+  void liftAttachedFaults() {
+    JvmFaults known = faults;
+    if (known != null) {
+      known.liftAttached();
+    }
+  }
+}
