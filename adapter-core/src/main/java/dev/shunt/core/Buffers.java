@@ -13,7 +13,7 @@ public final class Buffers {
   /** An {@code iovec} is two native words, base then length. */
   public static final int IOVEC_SIZE = 16;
 
-  private static final int IOVEC_LENGTH = 8;
+  public static final int IOVEC_LENGTH = 8;
 
   private final Memory memory;
 

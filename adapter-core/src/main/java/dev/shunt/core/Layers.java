@@ -13,10 +13,10 @@ public final class Layers {
   private final SocketTable sockets;
   private final Options options;
   private volatile SocketCalls top;
-  private volatile boolean honoursPasses;
+  private volatile boolean allowsShortcuts;
 
   /** What that was before each layer was stacked, the latest last. */
-  private final List<Boolean> honouredPasses = new ArrayList<>();
+  private final List<Boolean> allowedShortcuts = new ArrayList<>();
 
   public Layers(Kernel kernel, SocketTable sockets, Options options) {
     this.kernel = kernel;
@@ -30,9 +30,9 @@ public final class Layers {
     return top;
   }
 
-  /** Whether a call to which the lowest layer has given a pass may skip them all. */
-  public boolean honoursPasses() {
-    return honoursPasses;
+  /** Whether a call may skip them all, where the lowest has set a {@link Lane.Mode} for that. */
+  public boolean allowsShortcuts() {
+    return allowsShortcuts;
   }
 
   /**
@@ -41,8 +41,8 @@ public final class Layers {
    * @param needsEveryCall whether it must see each read, write and select
    */
   public synchronized void stack(SocketCalls layer, boolean needsEveryCall) {
-    honouredPasses.add(honoursPasses);
-    honoursPasses = !needsEveryCall && (honoursPasses || top == kernel);
+    allowedShortcuts.add(allowsShortcuts);
+    allowsShortcuts = !needsEveryCall && (allowsShortcuts || top == kernel);
     top = layer;
   }
 
@@ -50,7 +50,7 @@ public final class Layers {
   public synchronized void unstack(Layer layer) {
     if (top == layer) {
       top = layer.next;
-      honoursPasses = honouredPasses.remove(honouredPasses.size() - 1);
+      allowsShortcuts = allowedShortcuts.remove(allowedShortcuts.size() - 1);
     }
   }
 

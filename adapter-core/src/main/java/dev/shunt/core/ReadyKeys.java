@@ -33,6 +33,15 @@ public final class ReadyKeys {
     add(key, pollBits);
   }
 
+  /** The same for a caller who knows that the key can be only at this index. */
+  public void addOrMergeAt(int index, Registration key, int pollBits) {
+    if (index < size && keys[index] == key) {
+      events[index] |= pollBits;
+    } else {
+      add(key, pollBits);
+    }
+  }
+
   public int size() {
     return size;
   }
@@ -43,10 +52,6 @@ public final class ReadyKeys {
 
   public int events(int index) {
     return events[index];
-  }
-
-  public void addEvents(int index, int pollBits) {
-    events[index] |= pollBits;
   }
 
   /** Drops a key that has no event left; the last key then takes its index. */

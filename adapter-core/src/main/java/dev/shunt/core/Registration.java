@@ -21,6 +21,13 @@ public abstract class Registration {
   /** Null for a descriptor that is not handled. */
   public final @Nullable TcpSocket socket;
 
+  /**
+   * Its selector will look at its interests before it next sleeps, or has no ring to mind for it.
+   * The shared-memory layer clears this before it reads them, and a change is made before this is
+   * read.
+   */
+  public volatile boolean needsNoNotice;
+
   protected Registration(Selection selection, @Nullable TcpSocket socket) {
     this.selection = selection;
     this.socket = socket;

@@ -3,6 +3,7 @@ package dev.shunt.core;
 import dev.shunt.core.support.Attachment;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the layers know of one selector. */
 public abstract class Selection extends Attachment.Holder {
@@ -10,13 +11,19 @@ public abstract class Selection extends Attachment.Holder {
   /** A wake-up has come since the last select ended. Owned by the shared-memory layer. */
   public volatile boolean woken;
 
+  /** The kernel may have events that its last poll did not report. Owned by that layer too. */
+  public volatile boolean kernelPollDue;
+
+  /** What selects on its rings, once that layer has heard of it. */
+  public volatile RingCalls.@Nullable Selector rings;
+
   /** Owned by the fault layer, which may make several selects of one. */
   public volatile boolean wokenDuringFault;
 
   private final ReadyKeys ready = new ReadyKeys();
 
-  private volatile boolean passHolds;
-  private long passSelects;
+  private volatile boolean onTcp;
+  private long selectsOnTcp;
 
   /** The kernel's own select, which fills {@link #ready}. Only the {@link Kernel} calls this. */
   public abstract void poll(long timeoutMillis) throws IOException;
@@ -29,21 +36,29 @@ public abstract class Selection extends Attachment.Holder {
     return ready;
   }
 
-  /**
-   * Counts a select, and returns whether it may skip the shared-memory layer. It must then only
-   * clear {@link #woken}. Only the selecting thread may call.
-   */
-  public final boolean usePass() {
-    return passHolds && passSelects-- > 0;
+  /** A key has new interests or was cancelled. Any thread may call. */
+  public final void noteChange(Registration key) {
+    // The kernel may hold events for a new interest, and its poll deregisters cancelled keys.
+    if (key.interests() != 0) {
+      kernelPollDue = true;
+    }
   }
 
-  public final void grantPass(long selects) {
-    passSelects = selects;
-    passHolds = true;
+  /**
+   * Counts a select, and returns whether it is in TCP mode, where no ring needs a look. It must
+   * then only clear {@link #woken}. Only the selecting thread may call.
+   */
+  public final boolean countSelectOnTcp() {
+    return onTcp && selectsOnTcp-- > 0;
+  }
+
+  public final void useTcp(long selects) {
+    selectsOnTcp = selects;
+    onTcp = true;
   }
 
   /** Any thread may call. */
-  public final void endPass() {
-    passHolds = false;
+  public final void useRings() {
+    onTcp = false;
   }
 }

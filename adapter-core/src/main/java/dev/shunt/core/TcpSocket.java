@@ -25,8 +25,8 @@ public final class TcpSocket extends Attachment.Holder {
   /** The record of the write in progress. */
   public final Buffers output;
 
-  public final Tally received;
-  public final Tally sent;
+  public final Lane<RingCalls.Reader> received;
+  public final Lane<RingCalls.Writer> sent;
 
   /** While the descriptor is a Unix socket's, the TCP socket that it once was. */
   public volatile @Nullable TcpSocket displaced;
@@ -53,8 +53,8 @@ public final class TcpSocket extends Attachment.Holder {
     this.real = real;
     this.input = new Buffers(memory);
     this.output = new Buffers(memory);
-    this.received = new Tally(memory);
-    this.sent = new Tally(memory);
+    this.received = new Lane<>(memory);
+    this.sent = new Lane<>(memory);
   }
 
   public RealCalls real() {
@@ -207,6 +207,7 @@ public final class TcpSocket extends Attachment.Holder {
   public void deferError(IOException error) {
     deferredError = error;
     endInDoubt = true;
+    sent.useLayers();
   }
 
   /** Called before a write. */

@@ -4,6 +4,7 @@ import dev.shunt.agent.diagnosis.Diagnosis;
 import dev.shunt.agent.jdk.JdkFrontEnd;
 import dev.shunt.agent.jdk.JdkKernel;
 import dev.shunt.agent.jdk.JdkRewriter;
+import dev.shunt.agent.system.InliningBarrier;
 import dev.shunt.agent.system.UnsafeMemory;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
@@ -13,6 +14,7 @@ import dev.shunt.core.SocketTable;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.os.Memory;
+import dev.shunt.core.support.Detour;
 import dev.shunt.core.support.Log;
 import java.lang.instrument.UnmodifiableClassException;
 import jdk.internal.access.SharedSecrets;
@@ -67,6 +69,7 @@ final class JvmHost implements Host, Runnable {
 
   /** Sends the JDK's socket calls down the layers from now on. */
   void interpose() {
+    Detour.install(new InliningBarrier());
     ShuntBridge.install(new JdkFrontEnd(this, layers));
   }
 

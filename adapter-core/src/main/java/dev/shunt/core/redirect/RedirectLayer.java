@@ -69,8 +69,8 @@ public final class RedirectLayer extends Layer {
   public void established(TcpSocket socket) {
     next.established(socket);
     if (tentative(socket) != null) {
-      socket.received.grantPass(0);
-      socket.sent.grantPass(0);
+      socket.received.useLayers();
+      socket.sent.useLayers();
     }
   }
 

@@ -21,10 +21,10 @@ public final class Connection extends Duplex {
   private Connection(Host host, Commons commons, TcpSocket socket) {
     super(host, commons.policy, socket);
     this.meter = new BusyMeter(commons.busyBar, host.options().pair == Options.Pair.ALWAYS);
-    this.status = new ConnectionStatus(commons.board, socket, door, outbound);
+    this.status = new ConnectionStatus(commons.board, socket);
     this.pairing = new Pairing(host, commons.place, commons.store, socket, this, meter, status);
     this.socket = socket;
-    grantFirstPasses();
+    beginOnTcp();
   }
 
   static void attachTo(TcpSocket socket, Host host, Commons commons) {
@@ -34,13 +34,13 @@ public final class Connection extends Duplex {
   /** Comes before the first read or write. Returns why it is on TCP. */
   TcpReason begin() {
     TcpReason reason = pairing.begin();
-    grantFirstPasses();
+    beginOnTcp();
     return reason;
   }
 
-  private void grantFirstPasses() {
-    socket.received.grantPass(pairing.callsToSpare());
-    socket.sent.grantPass(pairing.callsToSpare());
+  private void beginOnTcp() {
+    socket.received.useTcp(pairing.callsToSpare());
+    socket.sent.useTcp(pairing.callsToSpare());
   }
 
   /** Returns whether the next call may find a ring. */
@@ -58,13 +58,13 @@ public final class Connection extends Duplex {
   /** Takes pairing a step further, and lets the next reads skip the layer if it can spare them. */
   void beforeUnpairedRead() {
     pairing.advance();
-    door.grantPass(pairing.callsToSpare());
+    door.useTcp(pairing.callsToSpare());
   }
 
   /** The same for writes. */
   void beforeUnpairedWrite() {
     pairing.advance();
-    outbound.grantPass(pairing.callsToSpare());
+    outbound.useTcp(pairing.callsToSpare());
   }
 
   void addTo(Totals totals) {
@@ -83,6 +83,9 @@ public final class Connection extends Duplex {
     pairing.release();
     status.unlist();
     meter.closed(
-        outbound.ringBytes() + socket.sent.bytes() + door.ringBytes() + socket.received.bytes());
+        socket.sent.ringBytes()
+            + socket.sent.bytes()
+            + socket.received.ringBytes()
+            + socket.received.bytes());
   }
 }

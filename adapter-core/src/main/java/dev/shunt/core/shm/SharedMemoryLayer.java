@@ -9,7 +9,6 @@ import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.shm.ring.GateSelector;
 import dev.shunt.core.shm.status.Totals;
-import dev.shunt.core.support.Attachment;
 import dev.shunt.core.support.Log;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -33,8 +32,6 @@ public final class SharedMemoryLayer extends Layer {
   private static final String STRANDED =
       "the application took the socket's descriptor while shared memory held bytes that the peer"
           + " could not send again; exclude its port with skip-ports";
-
-  private static final Attachment<GateSelector> GATE_SELECTOR = new Attachment<>();
 
   private final Host host;
 
@@ -107,8 +104,6 @@ public final class SharedMemoryLayer extends Layer {
     Connection connection = Connection.of(socket);
     if (!connection.keepsRings()) {
       connection.beforeUnpairedRead();
-    } else {
-      connection.grantReadPassIfResting();
     }
     return connection.inbound.read(into, offset, length);
   }
@@ -226,7 +221,7 @@ public final class SharedMemoryLayer extends Layer {
   public void keyChanged(Registration key) {
     GateSelector selector = gateSelector(key.selection);
     if (key.socket == null) {
-      selector.pollKernelNext();
+      key.selection.kernelPollDue = true;
     } else {
       Connection.of(key.socket).door.keyChanged(key, selector);
     }
@@ -284,17 +279,15 @@ public final class SharedMemoryLayer extends Layer {
   }
 
   private GateSelector gateSelector(Selection selection) {
-    GateSelector known = GATE_SELECTOR.find(selection);
-    if (known != null) {
+    if (selection.rings instanceof GateSelector known) {
       return known;
     }
     synchronized (selection) {
-      if (GATE_SELECTOR.find(selection) == null) {
-        GATE_SELECTOR.attach(
-            selection,
-            new GateSelector(host.kernel(), selection, host.options(), commons().policy));
+      if (selection.rings == null) {
+        selection.rings =
+            new GateSelector(host.kernel(), selection, host.options(), commons().policy);
       }
-      return GATE_SELECTOR.of(selection);
+      return (GateSelector) selection.rings;
     }
   }
 }

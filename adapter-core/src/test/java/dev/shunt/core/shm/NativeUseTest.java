@@ -44,7 +44,7 @@ class NativeUseTest {
     assertThat(readNatively()).isEqualTo("ing more");
     wire.letTimePass();
     assertThat(wire.memory.mappings()).isEmpty();
-    assertThat(Connection.of(writer).outbound.ringBytes()).isEqualTo(1);
+    assertThat(writer.sent.ringBytes()).isEqualTo(1);
   }
 
   @Test
@@ -101,7 +101,7 @@ class NativeUseTest {
   @Test
   void soDoesOneThatCameWhileTheGateWasShut() throws IOException {
     assertThat(wire.read(reader)).isEqualTo("ring");
-    Connection.of(reader).door.grantPass(1);
+    Connection.of(reader).door.useTcp(1);
     writeNatively("native");
     assertThat(wire.read(reader)).isEqualTo("native");
     wire.invite(reader);

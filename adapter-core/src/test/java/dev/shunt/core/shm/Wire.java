@@ -3,6 +3,8 @@ package dev.shunt.core.shm;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shunt.core.Layers;
+import dev.shunt.core.Router;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeHost;
 import dev.shunt.core.fake.FakeKernel;
@@ -20,6 +22,7 @@ public final class Wire {
   public final FakeKernel kernel;
   public final FakeHost host;
   public final SharedMemoryLayer layer;
+  public final Router router;
 
   public Wire(Path shmDir, String options) {
     this(shmDir, options, new FakeMemory(), 1024);
@@ -36,6 +39,9 @@ public final class Wire {
     String contact = allOptions.contains("contact=") ? "" : "contact=60s,";
     host = new FakeHost(contact + allOptions, memory, kernel);
     layer = new SharedMemoryLayer(host);
+    Layers layers = new Layers(kernel, host.sockets(), host.options());
+    layers.stack(layer, false);
+    router = new Router(layers);
   }
 
   /** Every connection has the same endpoints. Both ends are non-blocking. */
@@ -115,29 +121,16 @@ public final class Wire {
 
   /** Returns how many of the bytes went into the ring. */
   public long write(TcpSocket end, String text) throws IOException {
-    end.output.wrap(memory.reserve(text.getBytes(ISO_8859_1)), text.length());
-    assertThat(writeAsHooksDo(end)).isEqualTo(text.length());
-    return end.output.ringBytes();
-  }
-
-  /** Writes the socket's output, past the layer if the socket has a pass. */
-  public long writeAsHooksDo(TcpSocket end) throws IOException {
-    return end.sent.hasPass()
-        ? end.sent.count(kernel.write(end, end.output, 0, end.output.length()))
-        : layer.write(end, end.output, 0, end.output.length());
-  }
-
-  public long readAsHooksDo(TcpSocket end) throws IOException {
-    return end.received.hasPass()
-        ? end.received.count(kernel.read(end, end.input, 0, end.input.length()))
-        : layer.read(end, end.input, 0, end.input.length());
+    long tcpBefore = end.sent.callBytes();
+    assertThat(router.write(end, memory.reserve(text.getBytes(ISO_8859_1)), text.length()))
+        .isEqualTo(text.length());
+    return text.length() - (end.sent.callBytes() - tcpBefore);
   }
 
   /** The bytes of one read, or its status as a number. */
   public String read(TcpSocket end) throws IOException {
     long address = memory.reserve(1024);
-    end.input.wrap(address, 1024);
-    long count = readAsHooksDo(end);
+    long count = router.read(end, address, 1024);
     return count < 0
         ? Long.toString(count)
         : new String(memory.get(address, (int) count), ISO_8859_1);

@@ -27,7 +27,7 @@ public final class JdkFrontEnd extends JdkStreams {
       throws IOException {
     Selection selection = selections.of(selector);
     // An action might wake the selector up, which must then hold for the next select.
-    if (layers.honoursPasses() && action == null && selection.usePass()) {
+    if (action == null && router.selectsOnTcp(selection)) {
       try {
         return super.select(selector, null, timeoutMillis);
       } finally {
@@ -36,7 +36,7 @@ public final class JdkFrontEnd extends JdkStreams {
     }
     ReadyKeys ready = selection.ready();
     try {
-      selectApart(selection, timeoutMillis);
+      router.select(selection, timeoutMillis);
       int updated = 0;
       for (int i = 0; i < ready.size(); i++) {
         SelectionKey key = ((KeyRegistration) ready.key(i)).key.get();
@@ -46,11 +46,6 @@ public final class JdkFrontEnd extends JdkStreams {
     } finally {
       ready.clear();
     }
-  }
-
-  @Override
-  protected void selectThroughLayers(Object selection, long timeoutMillis) throws IOException {
-    layers.top().select((Selection) selection, timeoutMillis);
   }
 
   @Override
@@ -70,7 +65,7 @@ public final class JdkFrontEnd extends JdkStreams {
 
   @Override
   public void keyChanged(SelectionKey key) {
-    layers.top().keyChanged(selections.of(key.selector()).registrationOf(key));
+    router.keyChanged(selections.of(key.selector()).registrationOf(key));
   }
 
   @Override

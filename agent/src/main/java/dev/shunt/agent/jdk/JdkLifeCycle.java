@@ -2,6 +2,7 @@ package dev.shunt.agent.jdk;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Layers;
+import dev.shunt.core.Router;
 import dev.shunt.core.TcpSocket;
 import java.io.FileDescriptor;
 import java.io.IOException;
@@ -11,17 +12,18 @@ import java.net.ProtocolFamily;
 import java.net.SocketOption;
 import java.util.ArrayList;
 import java.util.List;
-import sun.nio.ch.ShuntHooks;
+import sun.nio.ch.ShuntJdk;
 
 /**
  * Classifies descriptors, and follows each TCP socket from its creation to its close. A call on one
  * goes down the layers, and any other to the JDK, untouched.
  */
-abstract class JdkLifeCycle extends ShuntHooks {
+abstract class JdkLifeCycle extends ShuntJdk {
   final Host host;
   final Descriptors descriptors;
 
   final Layers layers;
+  final Router router;
 
   private volatile boolean allExposed;
 
@@ -29,6 +31,7 @@ abstract class JdkLifeCycle extends ShuntHooks {
     this.host = host;
     this.descriptors = new Descriptors(host.sockets());
     this.layers = layers;
+    this.router = new Router(layers);
   }
 
   @Override

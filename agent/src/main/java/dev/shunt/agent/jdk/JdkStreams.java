@@ -3,7 +3,6 @@ package dev.shunt.agent.jdk;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layers;
-import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
 import java.io.FileDescriptor;
 import java.io.IOException;
@@ -19,59 +18,33 @@ abstract class JdkStreams extends JdkLifeCycle {
   @Override
   public int read(FileDescriptor fd, long address, int length) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    if (socket == null || length == 0) {
-      return super.read(fd, address, length);
-    }
-    if (socket.received.hasPass() && layers.honoursPasses()) {
-      long count = socket.received.count(super.read(fd, address, length));
-      if (isFinal(count, socket)) {
-        return (int) count;
-      }
-    }
-    socket.input.wrap(address, length);
-    return (int) readApart(socket);
+    return socket == null || length == 0
+        ? super.read(fd, address, length)
+        : (int) router.read(socket, address, length);
   }
 
   @Override
   public long readv(FileDescriptor fd, long vector, int pieces) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    if (socket == null || pieces == 0) {
-      return super.readv(fd, vector, pieces);
-    }
-    if (socket.received.hasPass() && layers.honoursPasses()) {
-      long count = socket.received.count(super.readv(fd, vector, pieces));
-      if (isFinal(count, socket)) {
-        return count;
-      }
-    }
-    socket.input.wrapVector(vector, pieces);
-    return readApart(socket);
+    return socket == null || pieces == 0
+        ? super.readv(fd, vector, pieces)
+        : router.readv(socket, vector, pieces);
   }
 
   @Override
   public int write(FileDescriptor fd, long address, int length) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    if (socket == null || length == 0) {
-      return super.write(fd, address, length);
-    }
-    if (socket.sent.hasPass() && layers.honoursPasses()) {
-      return (int) socket.sent.count(super.write(fd, address, length));
-    }
-    socket.output.wrap(address, length);
-    return (int) writeApart(socket);
+    return socket == null || length == 0
+        ? super.write(fd, address, length)
+        : (int) router.write(socket, address, length);
   }
 
   @Override
   public long writev(FileDescriptor fd, long vector, int pieces) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    if (socket == null || pieces == 0) {
-      return super.writev(fd, vector, pieces);
-    }
-    if (socket.sent.hasPass() && layers.honoursPasses()) {
-      return socket.sent.count(super.writev(fd, vector, pieces));
-    }
-    socket.output.wrapVector(vector, pieces);
-    return writeApart(socket);
+    return socket == null || pieces == 0
+        ? super.writev(fd, vector, pieces)
+        : router.writev(socket, vector, pieces);
   }
 
   @Override
@@ -118,21 +91,18 @@ abstract class JdkStreams extends JdkLifeCycle {
   @Override
   public int poll(FileDescriptor fd, int events, long millis) throws IOException {
     TcpSocket socket = descriptors.find(fd);
-    if (socket == null || millis == 0 || (socket.received.hasPass() && layers.honoursPasses())) {
-      return super.poll(fd, events, millis);
-    }
-    awaitApart(socket, events, millis < 0 ? 0 : TimeUnit.MILLISECONDS.toNanos(millis));
-    return events;
+    long nanos = millis < 0 ? 0 : TimeUnit.MILLISECONDS.toNanos(millis);
+    return socket != null && millis != 0 && router.await(socket, events, nanos, null)
+        ? events
+        : super.poll(fd, events, millis);
   }
 
   @Override
   public void pollVirtual(int fd, int event, long nanos, BooleanSupplier stillOpen)
       throws IOException {
     TcpSocket socket = host.sockets().get(fd);
-    if (socket == null) {
+    if (socket == null || !router.await(socket, event, Math.max(0, nanos), stillOpen)) {
       super.pollVirtual(fd, event, nanos, stillOpen);
-    } else {
-      layers.top().await(socket, event, Math.max(0, nanos), stillOpen);
     }
   }
 
@@ -142,26 +112,5 @@ abstract class JdkStreams extends JdkLifeCycle {
     if (socket != null) {
       layers.top().awaitAsynchronously(socket, events);
     }
-  }
-
-  @Override
-  protected long readThroughLayers(Object target) throws IOException {
-    TcpSocket socket = (TcpSocket) target;
-    return layers.top().read(socket, socket.input, 0, socket.input.length());
-  }
-
-  @Override
-  protected long writeThroughLayers(Object target) throws IOException {
-    TcpSocket socket = (TcpSocket) target;
-    return layers.top().write(socket, socket.output, 0, socket.output.length());
-  }
-
-  @Override
-  protected void awaitThroughLayers(Object socket, int events, long nanos) throws IOException {
-    layers.top().await((TcpSocket) socket, events, nanos, null);
-  }
-
-  private static boolean isFinal(long count, TcpSocket socket) {
-    return count != SocketCalls.END_OF_STREAM || !socket.isEndInDoubt();
   }
 }

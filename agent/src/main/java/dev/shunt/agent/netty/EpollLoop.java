@@ -6,6 +6,7 @@ import static dev.shunt.core.SocketCalls.POLL_PEER_END;
 import dev.shunt.core.Layers;
 import dev.shunt.core.ReadyKeys;
 import dev.shunt.core.Registration;
+import dev.shunt.core.Router;
 import dev.shunt.core.Selection;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -29,6 +30,7 @@ final class EpollLoop extends Selection {
   final Natives natives;
   final EpollRegistry registry;
   private final Layers layers;
+  private final Router router;
   private final int eventSize;
   private final int numberOffset;
 
@@ -57,6 +59,7 @@ final class EpollLoop extends Selection {
     this.epoll = epoll;
     this.natives = frontEnd.copy.natives();
     this.layers = frontEnd.layers;
+    this.router = frontEnd.router;
     this.registry = new EpollRegistry(frontEnd, this);
     this.eventSize = natives.callForInt("sizeofEpollEvent");
     this.numberOffset = natives.callForInt("offsetofEpollData");
@@ -83,7 +86,7 @@ final class EpollLoop extends Selection {
   }
 
   int await(long events, int capacity, int millis) throws IOException {
-    if (usesPass()) {
+    if (waitsOnTcp()) {
       return natives.calls.epollWait(epoll, events, capacity, millis);
     }
     timer = NO_TIMER;
@@ -93,7 +96,7 @@ final class EpollLoop extends Selection {
   /** A time of 0 stops the timer and one of -1 leaves it, and either waits without limit. */
   long await(long events, int capacity, int timer, int seconds, int nanos, long threshold)
       throws IOException {
-    if (usesPass()) {
+    if (waitsOnTcp()) {
       return natives.calls.epollWait0(epoll, events, capacity, timer, seconds, nanos, threshold);
     }
     this.timer = timer;
@@ -131,13 +134,9 @@ final class EpollLoop extends Selection {
     }
   }
 
-  /** During a pass every wake-up goes through the kernel, so the layers' note of it is needless. */
-  private boolean usesPass() {
-    if (!layers.honoursPasses()
-        || wakeUpOwed.get()
-        || ready().size() > 0
-        || !fired.isEmpty()
-        || !usePass()) {
+  /** In TCP mode every wake-up goes through the kernel, so the layers' note of it is needless. */
+  private boolean waitsOnTcp() {
+    if (wakeUpOwed.get() || ready().size() > 0 || !fired.isEmpty() || !router.selectsOnTcp(this)) {
       return false;
     }
     if (woken) {
@@ -156,9 +155,7 @@ final class EpollLoop extends Selection {
     while (count == 0) {
       looks.set(looks.get() + 1);
       try {
-        layers
-            .top()
-            .select(this, left == FOREVER ? -1 : (left + NANOS_PER_MILLI - 1) / NANOS_PER_MILLI);
+        router.select(this, left == FOREVER ? -1 : (left + NANOS_PER_MILLI - 1) / NANOS_PER_MILLI);
       } catch (Errno failed) {
         return failed.result;
       } finally {

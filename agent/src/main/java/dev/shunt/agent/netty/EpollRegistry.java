@@ -169,7 +169,7 @@ final class EpollRegistry {
 
   private void announce(EpollRegistration registration) {
     if (!registration.internal) {
-      frontEnd.layers.top().keyChanged(registration);
+      frontEnd.router.keyChanged(registration);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.shunt.agent.netty;
 import dev.shunt.agent.system.DescriptorNumbers;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layers;
+import dev.shunt.core.Router;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
 import java.io.FileDescriptor;
@@ -23,6 +24,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
   final NettyCopy copy;
   final Host host;
   final Layers layers;
+  final Router router;
   final EpollLoops loops;
 
   private final ThreadLocal<Boolean> asksForItself = new ThreadLocal<>();
@@ -31,6 +33,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
     this.copy = copy;
     this.host = copy.rewriter.host;
     this.layers = copy.rewriter.layers;
+    this.router = copy.rewriter.router;
     this.loops = new EpollLoops(this);
   }
 
@@ -179,7 +182,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
       return false;
     }
     if (socket.tcp.isEstablished()
-        || !layers.honoursPasses()
+        || !layers.allowsShortcuts()
         || !host.options().redirects.isEmpty()
         || NettyAddresses.of(address, 0, 0).getAddress().isLoopbackAddress()) {
       return true;

@@ -2,6 +2,7 @@ package dev.shunt.agent.netty;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Layers;
+import dev.shunt.core.Router;
 import dev.shunt.core.support.Log;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -31,6 +32,7 @@ public final class NettyRewriter implements ClassFileTransformer {
 
   final Host host;
   final Layers layers;
+  final Router router;
   final Instrumentation instrumentation;
   private final @Nullable Runnable showUnseenSockets;
   private final Map<ClassLoader, Map<String, NettyCopy>> copies = new WeakHashMap<>();
@@ -48,6 +50,7 @@ public final class NettyRewriter implements ClassFileTransformer {
       @Nullable Runnable showUnseenSockets) {
     this.host = host;
     this.layers = layers;
+    this.router = new Router(layers);
     this.instrumentation = instrumentation;
     this.showUnseenSockets = showUnseenSockets;
   }

@@ -4,6 +4,7 @@ import static dev.shunt.core.SocketCalls.END_OF_STREAM;
 import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
 
 import dev.shunt.core.Buffers;
+import dev.shunt.core.Lane;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.os.Memory;
 import java.io.IOException;
@@ -33,15 +34,8 @@ abstract class NettyStreams extends NettyLifeCycle {
       if (socket.closed) {
         return -Errno.BAD_DESCRIPTOR;
       }
-      if (tcp.received.hasPass() && layers.honoursPasses()) {
-        int result =
-            (int) tcp.received.count(socket.natives.calls.recvAddress(fd, address, 0, length));
-        if (result != 0 || !tcp.isEndInDoubt()) {
-          return result;
-        }
-      }
       try {
-        long count = layers.top().read(tcp, tcp.input.wrap(address, length), 0, length);
+        long count = router.read(tcp, address, length);
         return (int)
             toNative(
                 count == WOULD_BLOCK && socket.peerEnded ? insist(tcp, address, length) : count);
@@ -61,10 +55,13 @@ abstract class NettyStreams extends NettyLifeCycle {
           : calls.writeAddress(fd, address, 0, length);
     }
     synchronized (socket) {
-      return (int)
-          (mayWriteDirectly(socket)
-              ? socket.tcp.sent.count(socket.natives.calls.sendAddress(fd, address, 0, length))
-              : writeThroughLayers(socket, socket.tcp.output.wrap(address, length)));
+      try {
+        return socket.closed
+            ? -Errno.BAD_DESCRIPTOR
+            : (int) toNative(router.write(socket.tcp, address, length));
+      } catch (Errno failed) {
+        return failed.result;
+      }
     }
   }
 
@@ -75,9 +72,13 @@ abstract class NettyStreams extends NettyLifeCycle {
       return copy.natives().calls.writevAddresses(fd, vector, pieces);
     }
     synchronized (socket) {
-      return mayWriteDirectly(socket)
-          ? socket.tcp.sent.count(socket.natives.calls.writevAddresses(fd, vector, pieces))
-          : writeThroughLayers(socket, socket.tcp.output.wrapVector(vector, pieces));
+      try {
+        return socket.closed
+            ? -Errno.BAD_DESCRIPTOR
+            : toNative(router.writev(socket.tcp, vector, pieces));
+      } catch (Errno failed) {
+        return failed.result;
+      }
     }
   }
 
@@ -142,34 +143,20 @@ abstract class NettyStreams extends NettyLifeCycle {
     synchronized (socket) {
       TcpSocket tcp = socket.tcp;
       tcp.markSpliced();
-      if (source != null && !socket.closed && tcp.received.hasPass() && layers.honoursPasses()) {
+      if (source != null && !socket.closed && router.modeOf(tcp.received) == Lane.Mode.TCP) {
         return (int)
             tcp.received.count(
                 (Integer) forward("splice0", from, fromOffset, to, toOffset, length));
       }
-      if (source == null && socket.unsent.length == 0 && mayWriteDirectly(socket)) {
+      if (source == null
+          && !socket.closed
+          && socket.unsent.length == 0
+          && router.modeOf(tcp.sent) == Lane.Mode.TCP) {
         return (int)
             tcp.sent.count((Integer) forward("splice0", from, fromOffset, to, toOffset, length));
       }
       CopyingSplice splice = new CopyingSplice(this, socket);
       return source != null ? splice.toPipe(to, length) : splice.fromPipe(from, length);
-    }
-  }
-
-  private boolean mayWriteDirectly(NettySocket socket) {
-    return !socket.closed && socket.tcp.sent.hasPass() && layers.honoursPasses();
-  }
-
-  private long writeThroughLayers(NettySocket socket, Buffers from) throws IOException {
-    if (socket.closed) {
-      return -Errno.BAD_DESCRIPTOR;
-    }
-    try {
-      return from.length() == 0
-          ? 0
-          : toNative(layers.top().write(socket.tcp, from, 0, from.length()));
-    } catch (Errno failed) {
-      return failed.result;
     }
   }
 
@@ -181,7 +168,7 @@ abstract class NettyStreams extends NettyLifeCycle {
     long start = System.nanoTime();
     while (true) {
       boolean last = System.nanoTime() - start >= END_SEARCH_NANOS;
-      long count = layers.top().read(tcp, tcp.input.wrap(address, length), 0, length);
+      long count = router.read(tcp, address, length);
       if (count != WOULD_BLOCK || last) {
         return count;
       }

@@ -22,7 +22,7 @@ public final class Bridge {
   public static final List<String> CLASSES =
       List.of(
           "sun/nio/ch/ShuntJdk",
-          "sun/nio/ch/ShuntHooks",
+          "sun/nio/ch/ShuntBarrier",
           "sun/nio/ch/ShuntChannels",
           "sun/nio/ch/ShuntCallers",
           "sun/nio/ch/ShuntDescriptors",

@@ -435,7 +435,7 @@ public final class Pairing implements Keeper.Holder {
   }
 
   private boolean hasUsedRing() {
-    return duplex.door.ringBytes() + duplex.outbound.ringBytes() > 0;
+    return socket.received.ringBytes() + socket.sent.ringBytes() > 0;
   }
 
   private boolean abandon() {

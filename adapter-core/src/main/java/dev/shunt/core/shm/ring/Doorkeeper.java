@@ -2,9 +2,11 @@ package dev.shunt.core.shm.ring;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
+import dev.shunt.core.Lane;
 import dev.shunt.core.Registration;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.os.Word;
+import dev.shunt.core.support.Detour;
 import dev.shunt.core.tcp.Nagle;
 import java.io.IOException;
 import java.util.Arrays;
@@ -31,6 +33,15 @@ public final class Doorkeeper {
 
   private static final Watch[] NO_WATCHES = {};
 
+  private static final Detour<Doorkeeper> FIND_INPUT =
+      new Detour<>() {
+        @Override
+        protected long run(Doorkeeper door, long unused) {
+          Ring ring = door.ring;
+          return ring == null ? KERNEL_ONLY : door.inputAtAnyGate(ring);
+        }
+      };
+
   /**
    * Bytes read from the ring. Only the reader writes it; another thread may see an older value,
    * which can make the ring look fuller but never empty.
@@ -38,13 +49,20 @@ public final class Doorkeeper {
   long head;
 
   /**
-   * 1 while the reader is in a call. It is set before the ring is loaded, and read after that is
-   * taken away.
+   * The gate while it is open and the ring is empty. It follows the head, and is shared likewise.
+   */
+  long emptyGate = Gate.of(Gate.OPEN, 0);
+
+  /**
+   * A mark up to which TCP has been read, as the word that the ring holds; else 0. Shared likewise.
+   */
+  long passedMark;
+
+  /**
+   * 1 while the reader is in a call. It is set before the ring is loaded, and read well after that
+   * is taken away.
    */
   final AtomicInteger reading = new AtomicInteger();
-
-  /** The bytes of rings that the connection has given back. */
-  long earlierBytes;
 
   /** Somebody has found a gate retired, which may mean that the peer has given its rings back. */
   volatile boolean sawRetired;
@@ -92,11 +110,8 @@ public final class Doorkeeper {
     ring = null;
   }
 
-  /**
-   * Retires the ring, and takes it away once it is empty. Returns whether no thread can still be
-   * looking at it, after which another ring may follow.
-   */
-  synchronized boolean letGo() {
+  /** Retires the ring, and takes it away once it is empty. Returns whether it is gone. */
+  synchronized boolean takeRingAway() {
     Ring ring = this.ring;
     if (ring != null) {
       ring.retire();
@@ -105,6 +120,11 @@ public final class Doorkeeper {
       }
       this.ring = null;
     }
+    return true;
+  }
+
+  /** Whether no thread can still be looking at the ring that was taken away. */
+  synchronized boolean isQuiet() {
     // A reader in the kernel loads the ring anew when it comes back.
     boolean quiet = reading.get() == 0 || threadsInKernel > 0;
     for (Watch watch : watches) {
@@ -113,10 +133,15 @@ public final class Doorkeeper {
     return quiet;
   }
 
-  /** Comes after {@link #letGo} has succeeded in both directions. */
+  /** Comes once both directions are quiet. Another ring may follow. */
   synchronized void forgetRing() {
-    earlierBytes += head;
-    head = 0;
+    moveHead(0);
+    passedMark = 0;
+  }
+
+  void moveHead(long position) {
+    head = position;
+    emptyGate = Gate.of(Gate.OPEN, position);
   }
 
   /** Lets no more bytes into the ring. Returns whether some are left unread. */
@@ -176,7 +201,7 @@ public final class Doorkeeper {
   }
 
   public long ringBytes() {
-    return earlierBytes + head;
+    return socket.received.ringBytes();
   }
 
   long tcpBytes() {
@@ -184,14 +209,17 @@ public final class Doorkeeper {
   }
 
   /**
-   * Lets so many reads skip the layer, unless the ring holds bytes. They have no bound, so the gate
+   * Puts so many reads in TCP mode, unless the ring holds bytes. They have no bound, so the gate
    * stays shut until the last has ended. Only the reader may call.
    */
-  public synchronized void grantPass(long reads) {
+  public synchronized boolean useTcp(long reads) {
     Ring ring = this.ring;
-    if (reads > 0 && (ring == null || ring.sample.isProven()) && shut()) {
-      socket.received.grantPass(reads);
+    boolean may = reads > 0 && (ring == null || ring.sample.isProven()) && shut();
+    if (may) {
+      passedMark = 0;
+      socket.received.useTcp(reads);
     }
+    return may;
   }
 
   /** How many TCP bytes must be read before anything else; 0 or less for none. */
@@ -203,7 +231,18 @@ public final class Doorkeeper {
   }
 
   /** Where the next byte is. */
-  int input(Ring ring) {
+  int input(Ring ring) throws IOException {
+    long empty = emptyGate;
+    long gate = ring.gate();
+    if (gate == empty) {
+      return NOTHING_YET;
+    }
+    return Gate.state(gate) == Gate.OPEN && ring.mark() == passedMark && !knownShut
+        ? IN_RING
+        : (int) FIND_INPUT.take(this, 0);
+  }
+
+  private int inputAtAnyGate(Ring ring) {
     long position = head;
     long tcpCount = ring.tcpCount();
     long gate = ring.gate();
@@ -223,7 +262,7 @@ public final class Doorkeeper {
   /** For a selector that already counts as asleep, and so needs the monitor to keep the ring. */
   synchronized boolean isBehindTcp() {
     Ring ring = this.ring;
-    return ring != null && input(ring) == TCP_DUE;
+    return ring != null && inputAtAnyGate(ring) == TCP_DUE;
   }
 
   /** The kernel has called the socket readable, perhaps for something that nobody announced. */
@@ -256,7 +295,7 @@ public final class Doorkeeper {
   }
 
   private synchronized boolean inviteIfNobodySleeps(Ring ring) {
-    if (threadsInKernel > 0 || socket.received.hasPass() || !ring.sample.isProven()) {
+    if (threadsInKernel > 0 || socket.received.mode() == Lane.Mode.TCP || !ring.sample.isProven()) {
       return false;
     }
     for (Watch watch : watches) {
@@ -327,12 +366,7 @@ public final class Doorkeeper {
     try {
       long inRing = Gate.tailBeyond(gate, position);
       long tcpDue = Math.max(0, tcpBytesDue(ring, tcpCount, gate, inRing));
-      journal.sleeping(
-          socket,
-          Gate.state(gate),
-          earlierBytes + position + inRing,
-          earlierBytes + position,
-          tcpDue);
+      journal.sleeping(socket, Gate.state(gate), ringBytes() + inRing, ringBytes(), tcpDue);
     } catch (IOException damaged) {
       // The next read reports it.
     }
@@ -342,9 +376,9 @@ public final class Doorkeeper {
     return watches;
   }
 
-  @Nullable Watch watchOf(Registration key) {
+  @Nullable Watch watchOf(GateSelector selector) {
     for (Watch watch : watches) {
-      if (watch.key == key) {
+      if (watch.selector == selector) {
         return watch;
       }
     }
@@ -352,18 +386,22 @@ public final class Doorkeeper {
   }
 
   /** Any thread may call. Either it sees the ring, or attaching the ring sees its watch. */
-  public void keyChanged(Registration key, GateSelector selector) {
-    Watch known = watchOf(key);
-    Watch watch = known != null ? known : watch(key, selector);
-    selector.keyChanged(watch, ring != null);
+  public synchronized void keyChanged(Registration key, GateSelector selector) {
+    Watch known = watchOf(selector);
+    Watch watch = known != null ? known : addWatch(key, selector);
+    // The news of a key's end may come after its successor's.
+    if (key.isValid()) {
+      watch.key = key;
+    }
+    key.selection.noteChange(key);
+    if (ring != null) {
+      selector.list(watch);
+    }
+    watch.key.needsNoNotice = true;
   }
 
-  /** Finds or adds the key's watch, and drops those that no selector will visit again. */
-  private synchronized Watch watch(Registration key, GateSelector selector) {
-    Watch found = watchOf(key);
-    if (found != null) {
-      return found;
-    }
+  /** Also drops the watches that no selector will visit again. */
+  private Watch addWatch(Registration key, GateSelector selector) {
     Watch[] kept = new Watch[watches.length + 1];
     int count = 0;
     for (Watch watch : watches) {

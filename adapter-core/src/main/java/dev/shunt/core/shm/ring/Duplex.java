@@ -24,9 +24,10 @@ public class Duplex {
   private static final int SMALL_MESSAGE_BYTES = 4096;
 
   /**
-   * While the process rests, so many calls at a time skip this code, which the JIT is then spared.
+   * A call on the ring raises its flag without a fence, so another processor may see that late.
+   * This is many times longer than any processor keeps a store to itself.
    */
-  static final int RESTING_PASS = 64;
+  private static final long FLAG_DELAY_NANOS = 10_000_000;
 
   private static final String DISPUTE =
       "the two ends' counts of TCP bytes disagree, as they do when native code uses the"
@@ -39,6 +40,7 @@ public class Duplex {
   public final Inbound inbound;
   public final Outbound outbound;
 
+  private final Host host;
   private final Kernel kernel;
   private final Log log;
   private final TcpSocket socket;
@@ -52,14 +54,19 @@ public class Duplex {
 
   private volatile boolean refuted;
 
+  // While the rings are let go.
+  private boolean ringsTakenAway;
+  private long flagsSeenAt;
+
   protected Duplex(Host host, WaitPolicy policy, TcpSocket socket) {
+    this.host = host;
     this.kernel = host.kernel();
     this.log = host.log();
     this.socket = socket;
     this.policy = policy;
     this.nagle = new Nagle(kernel, kernel.anyFamily(), socket);
     this.door = new Doorkeeper(host, socket, nagle);
-    this.inbound = new Inbound(kernel, socket, this);
+    this.inbound = new Inbound(kernel, socket, this, policy);
     this.outbound = new Outbound(host, socket, this);
   }
 
@@ -77,8 +84,8 @@ public class Duplex {
       policy.machine.notePeer(peerPid);
     }
     socket.markEndInDoubt();
-    inbound.attach(new Spinner(policy));
-    outbound.attach(out, new Spinner(policy));
+    inbound.attach(new Spinner(policy, inbound));
+    outbound.attach(out, new Spinner(policy, null));
     door.attach(in);
   }
 
@@ -103,15 +110,22 @@ public class Duplex {
   }
 
   /**
-   * Gives the rings up while the connection goes on. Any thread may call, again and again, until it
-   * returns true. Nothing touches them after that, and others may be attached.
+   * Gives the rings up while the connection goes on. Any one thread at a time may call, again and
+   * again, until it returns true. Nothing touches them after that, and others may be attached.
    */
   public final boolean letGo() {
-    outbound.letGo();
-    // The writer looks at the other ring too, so it is asked again once that has been taken away.
-    if (!door.letGo() || !outbound.letGo()) {
+    if (!ringsTakenAway) {
+      boolean outTaken = outbound.takeRingAway();
+      if (!door.takeRingAway() || !outTaken) {
+        return false;
+      }
+      ringsTakenAway = true;
+      flagsSeenAt = host.nanoTime() + FLAG_DELAY_NANOS;
+    }
+    if (host.nanoTime() - flagsSeenAt < 0 || !door.isQuiet() || !outbound.isQuiet()) {
       return false;
     }
+    ringsTakenAway = false;
     outbound.forgetRing();
     door.forgetRing();
     nagle.resume();
@@ -154,14 +168,7 @@ public class Duplex {
    * The reads and writes that have moved something, on either path. Another thread may see fewer.
    */
   public final long calls() {
-    return socket.tcpCalls() + outbound.ringWrites() + inbound.ringReads();
-  }
-
-  /** Only the reader may call. */
-  public final void grantReadPassIfResting() {
-    if (policy.isResting()) {
-      door.grantPass(RESTING_PASS);
-    }
+    return socket.tcpCalls() + socket.sent.ringCalls() + socket.received.ringCalls();
   }
 
   /** Only the reader may call. */
@@ -238,7 +245,7 @@ public class Duplex {
       }
     }
     if (policy.isResting()) {
-      outbound.grantPass(RESTING_PASS);
+      outbound.useTcp(WaitPolicy.MAX_UNWATCHED_WAITS);
     }
   }
 

@@ -50,6 +50,11 @@ final class Gate {
     return Word.unchecked(gate) >>> STATE_BITS;
   }
 
+  /** How far one gate's tail lies beyond another's, if both are intact and in one state. */
+  static int distance(long gate, long earlier) {
+    return (int) ((gate - earlier) >> STATE_BITS);
+  }
+
   /** How far the tail lies beyond {@code position}. */
   static long tailBeyond(long gate, long position) throws IOException {
     return Word.beyond(gate, position << STATE_BITS) >> STATE_BITS;

@@ -4,21 +4,22 @@ import static dev.shunt.core.SocketCalls.POLL_IN;
 
 import dev.shunt.core.Kernel;
 import dev.shunt.core.ReadyKeys;
+import dev.shunt.core.Registration;
+import dev.shunt.core.RingCalls;
 import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.shm.waiting.WaitPolicy;
+import dev.shunt.core.support.Detour;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One selector's view of the rings: it spins over their gates, polls the kernel between, and shuts
- * them before it sleeps.
- *
- * <p>Each large step is called from one place, as the JIT would otherwise compile it many times.
+ * them before it sleeps. A select on open gates is one loop, and all else is a {@link Detour}.
  */
-public final class GateSelector {
+public final class GateSelector implements RingCalls.Selector, Spinner.Check {
   /** How long busy rings may keep the kernel's events waiting. */
   private static final long KERNEL_POLL_NANOS = 10_000;
 
@@ -32,48 +33,77 @@ public final class GateSelector {
    */
   private static final long NAP_MILLIS = 1;
 
+  private static final Detour<GateSelector> REVIEW =
+      new Detour<>() {
+        @Override
+        protected long run(GateSelector selector, long unused) {
+          selector.review(false);
+          return 0;
+        }
+      };
+
+  private static final Detour<Doorkeeper> INVITE =
+      new Detour<>() {
+        @Override
+        protected long run(Doorkeeper door, long unused) {
+          return door.invite() ? 1 : 0;
+        }
+      };
+
+  private static final Detour<GateSelector> SHUT_GATES =
+      new Detour<>() {
+        @Override
+        protected long run(GateSelector selector, long timeoutMillis) {
+          return selector.shutGates(timeoutMillis);
+        }
+      };
+
+  private static final Detour<GateSelector> NOTE_KERNEL_EVENTS =
+      new Detour<>() {
+        @Override
+        protected long run(GateSelector selector, long unused) {
+          selector.noteKernelEvents();
+          return 0;
+        }
+      };
+
+  private static final Detour<GateSelector> BACK_OFF =
+      new Detour<>() {
+        @Override
+        protected long run(GateSelector selector, long unused) {
+          selector.backOff();
+          return 0;
+        }
+      };
+
   private final WatchList listed;
-  private final WaitPolicy policy;
   private final Spinner spinner;
   private final Kernel kernel;
   private final Selection selection;
   private final ReadyKeys ready;
   private final long idleNanos;
 
-  private volatile boolean kernelPollDue;
-
   /** 1 during a select that visits its watches. It is set before any ring is loaded. */
   private final AtomicInteger visiting = new AtomicInteger();
 
   // Only the selecting thread uses these.
   private long lastKernelPoll;
+  private long lastReview;
   private boolean foundInRing;
 
   public GateSelector(Kernel kernel, Selection selection, Options options, WaitPolicy policy) {
     this.kernel = kernel;
     this.selection = selection;
     this.ready = selection.ready();
-    this.spinner = new Spinner(policy);
+    this.spinner = new Spinner(policy, this);
     this.idleNanos = Math.max(IDLE_NANOS_BEFORE_UNLISTING, 2 * options.spinNanos);
     this.listed = new WatchList(selection);
-    this.policy = policy;
   }
 
   /** Any thread may call. Either it sees the sleeper, or the sleeper sees it. */
   public boolean wakeUp() {
     selection.woken = true;
     return listed.isAsleep();
-  }
-
-  /** Any thread may call. */
-  void keyChanged(Watch watch, boolean hasRing) {
-    // The kernel may hold events for a new interest, and its poll deregisters cancelled keys.
-    if (watch.key.interests() != 0) {
-      pollKernelNext();
-    }
-    if (hasRing) {
-      list(watch);
-    }
   }
 
   /** Any thread may call. */
@@ -89,11 +119,6 @@ public final class GateSelector {
     }
   }
 
-  /** Any thread may call. */
-  public void pollKernelNext() {
-    kernelPollDue = true;
-  }
-
   /** Called under the doorkeeper's monitor, before inviting. */
   boolean listUnlessSleepingOn(Watch watch) {
     return listed.addUnlessSleptOn(watch);
@@ -104,21 +129,67 @@ public final class GateSelector {
     return watch.listed && visiting.get() != 0 && !listed.isAsleep();
   }
 
+  @Override
+  public boolean mustStop() {
+    return Thread.currentThread().isInterrupted();
+  }
+
+  /** A select that only polls invites too, and spins no further. */
+  @Override
   public void select(long timeoutMillis) throws IOException {
     try {
-      if (selection.usePass()) {
+      if (selection.countSelectOnTcp()) {
         kernel.select(selection, timeoutMillis);
         return;
       }
-      visiting.set(1);
+      visiting.lazySet(1);
       listed.endSleep();
-      // A select that neither spins nor sleeps must visit them too.
-      listed.admitArrivals();
-      if (!spin(timeoutMillis)) {
-        sleep(remainderOf(timeoutMillis, spinner.elapsedNanos()));
-        if (policy.isResting()) {
-          listed.grantPass(Duplex.RESTING_PASS);
+      boolean allowed =
+          spinner.begin(
+              timeoutMillis < 0 || timeoutMillis > Integer.MAX_VALUE
+                  ? Long.MAX_VALUE
+                  : timeoutMillis * NANOS_PER_MILLI,
+              0);
+      long start = spinner.now();
+      if (listed.hasArrivals() || start - lastReview > idleNanos) {
+        REVIEW.take(this, 0);
+      }
+      boolean spinning = allowed && invite() && timeoutMillis != 0;
+      long leftMillis = timeoutMillis;
+      foundInRing = false;
+      boolean inTime = true;
+      while (true) {
+        if (listed.hasArrivals()) {
+          REVIEW.take(this, 0);
         }
+        long sleepMillis = spinning || leftMillis == 0 ? 0 : beginSleep(leftMillis);
+        boolean wakingUp = selection.woken;
+        if (!spinning
+            || wakingUp
+            || selection.kernelPollDue
+            || spinner.now() - lastKernelPoll >= KERNEL_POLL_NANOS) {
+          pollKernel(wakingUp ? 0 : sleepMillis);
+        }
+        boolean over = addRingReadiness() || wakingUp;
+        if (!spinning) {
+          over |= sleepMillis == leftMillis || selection.woken || mustStop();
+        } else if (over || !inTime) {
+          spinning = false;
+          spinner.end(foundInRing || selection.woken);
+        } else {
+          inTime = spinner.pause();
+          continue;
+        }
+        if (over) {
+          break;
+        }
+        leftMillis =
+            timeoutMillis < 0
+                ? -1
+                : Math.max(0, timeoutMillis - (System.nanoTime() - start) / NANOS_PER_MILLI);
+      }
+      if (!allowed) {
+        BACK_OFF.take(this, 0);
       }
     } finally {
       visiting.lazySet(0);
@@ -128,154 +199,118 @@ public final class GateSelector {
     }
   }
 
-  /** A negative timeout never ends. */
-  private static long remainderOf(long timeoutMillis, long spentNanos) {
-    return timeoutMillis < 0 ? -1 : Math.max(0, timeoutMillis - spentNanos / NANOS_PER_MILLI);
+  /** Returns whether a ring is in play. */
+  private boolean invite() throws IOException {
+    boolean inPlay = false;
+    Watch watch;
+    for (int i = 0; (watch = listed.get(i)) != null; i++) {
+      Ring ring = Watch.wantsInput(watch.key) ? watch.door.ring() : null;
+      inPlay |=
+          ring != null && (Gate.state(ring.gate()) == Gate.OPEN || INVITE.take(watch.door, 0) != 0);
+    }
+    return inPlay;
   }
 
-  /** Returns whether the select is over. One that only polls invites, and spins no further. */
-  private boolean spin(long timeoutMillis) throws IOException {
-    long timeoutNanos =
-        timeoutMillis < 0 || timeoutMillis > Integer.MAX_VALUE
-            ? Long.MAX_VALUE
-            : timeoutMillis * NANOS_PER_MILLI;
-    if (!spinner.begin(timeoutNanos, 0) || !review(spinner.now()) || timeoutMillis == 0) {
-      return false;
+  /** Returns how long the selector may now sleep. Often its keys are all with other threads. */
+  private long beginSleep(long timeoutMillis) throws IOException {
+    boolean wanted = false;
+    Watch watch;
+    for (int i = 0; (watch = listed.get(i)) != null; i++) {
+      watch.sleptOn = Watch.wantsInput(watch.key);
+      wanted |= watch.sleptOn;
     }
-    foundInRing = false;
-    boolean inTime = true;
-    boolean done;
-    while (true) {
-      done = poll(spinner.now());
-      if (done || !inTime || (spinner.isCheckDue() && Thread.currentThread().isInterrupted())) {
-        break;
-      }
-      inTime = spinner.pause();
+    return listed.beginSleep() && !wanted ? timeoutMillis : SHUT_GATES.take(this, timeoutMillis);
+  }
+
+  private void pollKernel(long timeoutMillis) throws IOException {
+    lastKernelPoll = spinner.now();
+    if (selection.kernelPollDue) {
+      selection.kernelPollDue = false;
     }
-    spinner.end(foundInRing || selection.woken);
-    return done;
+    try {
+      kernel.select(selection, timeoutMillis);
+    } finally {
+      listed.endSleep();
+    }
+    if (ready.size() > 0) {
+      NOTE_KERNEL_EVENTS.take(this, 0);
+    }
   }
 
   /**
-   * One look at the rings, and at the kernel if that is due. Returns whether the select is over.
+   * Comes after the kernel's poll, so that each key is reported once and is still registered.
+   * Returns whether any key is ready.
    */
-  private boolean poll(long now) throws IOException {
+  private boolean addRingReadiness() throws IOException {
+    Watch watch;
+    for (int i = 0; (watch = listed.get(i)) != null; i++) {
+      Registration key = watch.key;
+      Ring ring = Watch.wantsInput(key) ? watch.door.ring() : null;
+      int input = ring == null ? Doorkeeper.KERNEL_ONLY : watch.door.input(ring);
+      if (input == Doorkeeper.TCP_DUE) {
+        selection.kernelPollDue = true;
+      } else if (input == Doorkeeper.IN_RING) {
+        foundInRing = true;
+        watch.noteActivity();
+        ready.addOrMergeAt(watch.readyIndex, key, POLL_IN);
+      }
+    }
+    return ready.size() > 0;
+  }
+
+  /** Admits the watches that have arrived, and now and then unlists those that are idle. */
+  private void review(boolean allIdle) {
     listed.admitArrivals();
-    boolean wakingUp = selection.woken;
-    if (wakingUp || kernelPollDue || now - lastKernelPoll >= KERNEL_POLL_NANOS) {
-      lastKernelPoll = now;
-      pollKernel(0);
+    long now = spinner.now();
+    if (!allIdle && now - lastReview <= idleNanos) {
+      return;
     }
-    addRingReadiness(now);
-    return wakingUp || ready.size() > 0;
-  }
-
-  private void sleep(long timeoutMillis) throws IOException {
-    long leftMillis = timeoutMillis;
-    long firstNap = 0;
-    while (true) {
-      long allowedMillis;
-      try {
-        allowedMillis = leftMillis == 0 ? 0 : shutGates(leftMillis);
-        if (allowedMillis != leftMillis && firstNap == 0) {
-          firstNap = System.nanoTime();
-        }
-        pollKernel(selection.woken ? 0 : allowedMillis);
-      } finally {
-        listed.endSleep();
+    lastReview = now;
+    Watch watch;
+    for (int i = 0; (watch = listed.get(i)) != null; i = listed.after(i, watch)) {
+      if (allIdle || !watch.active) {
+        listed.settle(i, watch, true);
       }
-      addRingReadiness(0);
-      if (allowedMillis == leftMillis
-          || ready.size() > 0
-          || selection.woken
-          || Thread.currentThread().isInterrupted()) {
-        return;
-      }
-      leftMillis = remainderOf(timeoutMillis, System.nanoTime() - firstNap);
+      watch.active = false;
     }
   }
 
-  /** Returns how long the selector may now sleep. */
   private long shutGates(long timeoutMillis) {
-    listed.beginSleep();
+    listed.admitArrivals();
     long allowedMillis = timeoutMillis;
     Watch watch;
-    for (int i = 0; i < listed.size(); i = listed.after(i, watch)) {
-      watch = listed.get(i);
+    for (int i = 0; (watch = listed.get(i)) != null; i = listed.after(i, watch)) {
       boolean idle = spinner.isBackingOff() || ++watch.idleSleeps > IDLE_SLEEPS_BEFORE_UNLISTING;
-      if (!listed.settle(i, idle)) {
+      if (!listed.settle(i, watch, idle)) {
         allowedMillis = watch.door.isBehindTcp() && allowedMillis != 0 ? NAP_MILLIS : 0;
       }
     }
     return allowedMillis;
   }
 
-  /** Unlists idle watches and invites on the rest. Returns whether a ring is in play. */
-  private boolean review(long now) {
-    boolean inPlay = false;
-    Watch watch;
-    for (int i = 0; i < listed.size(); i = listed.after(i, watch)) {
-      watch = listed.get(i);
-      if (watch.lastActive == 0) {
-        watch.lastActive = now;
-      }
-      if (!watch.wantsInput() || watch.door.ring() == null || now - watch.lastActive > idleNanos) {
-        inPlay |= !listed.settle(i, true);
-      } else {
-        inPlay |= watch.door.invite();
-      }
-    }
-    return inPlay;
-  }
-
-  private void pollKernel(long timeoutMillis) throws IOException {
-    if (kernelPollDue) {
-      kernelPollDue = false;
-    }
-    kernel.select(selection, timeoutMillis);
-    // While spinning does not pay, the list empties and a select costs nothing extra.
-    if (listed.size() > 0 || !spinner.isBackingOff()) {
-      noteKernelEvents();
-    }
-    if (ready.size() > 0) {
-      // Readiness is level-triggered, so the next select may owe the same events.
-      kernelPollDue = true;
+  /** While spinning does not pay, the list empties and a select costs nothing extra. */
+  private void backOff() {
+    review(true);
+    long selects = spinner.waitsToSkip();
+    if (listed.useTcp(selects)) {
+      spinner.skip(selects);
     }
   }
 
   private void noteKernelEvents() {
+    // Readiness is level-triggered, so the next select may owe the same events.
+    selection.kernelPollDue = true;
     for (int i = 0; i < ready.size(); i++) {
       TcpSocket socket = ready.key(i).socket;
-      Watch watch = socket == null ? null : Duplex.doorOf(socket).watchOf(ready.key(i));
+      Watch watch = socket == null ? null : Duplex.doorOf(socket).watchOf(this);
       if (watch != null) {
         watch.readyIndex = i;
         if (watch.door.ring() != null && (ready.events(i) & ~Kernel.POLL_OUT) != 0) {
           watch.door.noteKernelEvent();
-          watch.noteActivity(0);
+          watch.noteActivity();
           if (!spinner.isBackingOff()) {
             listed.add(watch);
           }
-        }
-      }
-    }
-  }
-
-  /** Comes after the kernel's poll, so that each key is reported once and is still registered. */
-  private void addRingReadiness(long now) {
-    for (int i = 0; i < listed.size(); i++) {
-      Watch watch = listed.get(i);
-
-      Ring ring = watch.wantsInput() ? watch.door.ring() : null;
-      int input = ring == null ? Doorkeeper.KERNEL_ONLY : watch.door.input(ring);
-      if (input == Doorkeeper.TCP_DUE) {
-        kernelPollDue = true;
-      } else if (input == Doorkeeper.IN_RING) {
-        foundInRing = true;
-        watch.noteActivity(now);
-        if (watch.readyIndex < ready.size() && ready.key(watch.readyIndex) == watch.key) {
-          ready.addEvents(watch.readyIndex, POLL_IN);
-        } else {
-          ready.add(watch.key, POLL_IN);
         }
       }
     }

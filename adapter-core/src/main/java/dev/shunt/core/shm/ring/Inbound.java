@@ -6,9 +6,11 @@ import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
 
 import dev.shunt.core.Buffers;
 import dev.shunt.core.Kernel;
+import dev.shunt.core.RingCalls;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.os.Word;
 import dev.shunt.core.shm.waiting.Spinner;
+import dev.shunt.core.shm.waiting.WaitPolicy;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Reads one connection: merges TCP and the ring back into one stream. Only the thread that holds
  * the JDK's read lock may read or wait.
  */
-public final class Inbound {
+public final class Inbound implements RingCalls.Reader, Spinner.Check {
   /** How stale a polling reader's view of the kernel may be: only there can a peer die. */
   private static final long KERNEL_CHECK_NANOS = 20_000;
 
@@ -32,6 +34,7 @@ public final class Inbound {
   private final TcpSocket socket;
   private final Duplex duplex;
   private final Doorkeeper door;
+  private final WaitPolicy policy;
   private final Pacer pacer = new Pacer();
 
   private @Nullable Spinner spinner;
@@ -41,7 +44,7 @@ public final class Inbound {
 
   private boolean filledFromTcp;
   private int emptyReads;
-  private long ringReads;
+
   private long lastKernelCheck;
 
   /** The kernel has held the TCP stream up to this position. */
@@ -53,7 +56,14 @@ public final class Inbound {
   /** Whether the kernel has been read since the ring last was. */
   private boolean readTcpLast;
 
-  Inbound(Kernel kernel, TcpSocket socket, Duplex duplex) {
+  /** The call in progress has had its spin before it came down the layers. */
+  private boolean spinIsSpent;
+
+  /** Given with the wait in progress, if that is a virtual thread's. */
+  private @Nullable BooleanSupplier stillOpen;
+
+  Inbound(Kernel kernel, TcpSocket socket, Duplex duplex, WaitPolicy policy) {
+    this.policy = policy;
     this.kernel = kernel;
     this.socket = socket;
     this.duplex = duplex;
@@ -83,8 +93,81 @@ public final class Inbound {
     return Objects.requireNonNull(spinner);
   }
 
+  /** The ordinary read: the gate is open, and no TCP byte comes before the ring's. */
+  @Override
+  public int readOnRing(long address, int length) throws IOException {
+    door.reading.lazySet(1);
+    try {
+      Ring ring = door.ring();
+      if (ring == null) {
+        return RingCalls.DECLINED;
+      }
+      long head = door.head;
+      if (leftInRing < length) {
+        pacer.beforeLook();
+        long gate = ring.gate();
+        if (gate == door.emptyGate) {
+          if (!socket.isBlocking()) {
+            return kernelHasNews() ? RingCalls.DECLINED : WOULD_BLOCK;
+          }
+          gate = spinOnOpenGate(ring, Long.MAX_VALUE);
+        }
+        int inRing = Gate.distance(gate, door.emptyGate);
+        if (inRing <= 0
+            || inRing > ring.capacity
+            || gate != Gate.of(Gate.OPEN, head + inRing)
+            || ring.mark() != door.passedMark) {
+          return RingCalls.DECLINED;
+        }
+        leftInRing = inRing;
+        pacer.found = inRing;
+      }
+      int count = Math.min(leftInRing, length);
+      if (!ring.takeStraight(head, address, count)) {
+        return RingCalls.DECLINED;
+      }
+      countOnRing(count);
+      return count;
+    } finally {
+      door.reading.lazySet(0);
+    }
+  }
+
+  @Override
+  public boolean awaitOnRing(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
+    door.reading.lazySet(1);
+    this.stillOpen = stillOpen;
+    try {
+      Ring ring = door.ring();
+      if (ring == null) {
+        return false;
+      }
+      long gate = ring.gate();
+      if (gate == door.emptyGate) {
+        gate = spinOnOpenGate(ring, nanos == 0 ? Long.MAX_VALUE : nanos);
+      }
+      return gate != door.emptyGate
+          && Gate.state(gate) == Gate.OPEN
+          && ring.mark() == door.passedMark;
+    } finally {
+      this.stillOpen = null;
+      door.reading.lazySet(0);
+    }
+  }
+
+  /** Asked now and then during a spin. */
+  @Override
+  public boolean mustStop() throws IOException {
+    if (kernel.isReadable(socket)) {
+      door.noteKernelEvent();
+      return true;
+    }
+    BooleanSupplier open = stillOpen;
+    return open != null && (!open.getAsBoolean() || Thread.currentThread().isInterrupted());
+  }
+
   public long read(Buffers into, long offset, long length) throws IOException {
-    door.reading.set(1);
+    door.reading.lazySet(1);
     try {
       duplex.throwFailure();
       long count = readEitherPath(into, offset, length);
@@ -95,21 +178,21 @@ public final class Inbound {
     } catch (IOException error) {
       throw duplex.explain(error);
     } finally {
+      spinIsSpent = false;
       door.reading.lazySet(0);
     }
   }
 
   public void await(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
-    door.reading.set(1);
+    door.reading.lazySet(1);
+    this.stillOpen = stillOpen;
     try {
-      awaitEitherPath(nanos, stillOpen);
+      awaitEitherPath(nanos);
     } finally {
+      spinIsSpent = false;
+      this.stillOpen = null;
       door.reading.lazySet(0);
     }
-  }
-
-  long ringReads() {
-    return ringReads;
   }
 
   private long readEitherPath(Buffers into, long offset, long length) throws IOException {
@@ -117,8 +200,10 @@ public final class Inbound {
       Ring ring = door.ring();
       if (ring != null && !ring.sample.isProven()) {
         // Every read must be compared from now on.
-        socket.received.grantPass(0);
+        socket.received.useLayers();
         ring.sample.ask();
+      } else if (ring != null && policy.isResting()) {
+        door.useTcp(WaitPolicy.MAX_UNWATCHED_WAITS);
       }
       if (ring != null && hasReasonToLook()) {
         if (length <= leftInRing && readRing(ring, into, offset, (int) length)) {
@@ -132,8 +217,7 @@ public final class Inbound {
           return count;
         }
         if (socket.isBlocking()) {
-          if (spin(ring, Long.MAX_VALUE, null)
-              && (!door.takeKernelEvent() || findsBytesInKernel(ring))) {
+          if (spin(ring, Long.MAX_VALUE) && (!door.takeKernelEvent() || findsBytesInKernel(ring))) {
             continue;
           }
         } else if (Gate.admits(ring.gate())) {
@@ -151,7 +235,7 @@ public final class Inbound {
     }
   }
 
-  private void awaitEitherPath(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
+  private void awaitEitherPath(long nanos) throws IOException {
     emptyReads = 0;
     long remaining = nanos;
     Ring ring = door.ring();
@@ -162,7 +246,7 @@ public final class Inbound {
         kernel.await(socket, POLL_IN, nanos, stillOpen);
         return;
       }
-      if (spin(ring, nanos == 0 ? Long.MAX_VALUE : nanos, stillOpen)) {
+      if (spin(ring, nanos == 0 ? Long.MAX_VALUE : nanos)) {
         return;
       }
       remaining = nanos == 0 ? 0 : Math.max(1, nanos - spinner().elapsedNanos());
@@ -228,11 +312,14 @@ public final class Inbound {
             findsBytesInKernel(ring);
           }
           leftInRing = inRing;
-          pacer.found(inRing);
+          pacer.found = inRing;
           int count = (int) Math.min(inRing, length - done);
           if (readRing(ring, into, offset + done, count)) {
             done += count;
             if (Gate.state(gate) == Gate.OPEN) {
+              // The read that follows a turn from TCP has a check to make.
+              door.passedMark = readTcpLast ? 0 : Word.of(door.tcpBytes());
+              socket.received.useRing(this);
               break;
             }
           }
@@ -284,12 +371,15 @@ public final class Inbound {
       leftInRing = 0;
       return false;
     }
-    door.head = head + length;
-    socket.received.setRingBytes(door.earlierBytes + head + length);
-    ringReads++;
-    leftInRing -= length;
+    countOnRing(length);
     into.addRingBytes(length);
     return true;
+  }
+
+  private void countOnRing(int count) {
+    door.moveHead(door.head + count);
+    leftInRing -= count;
+    socket.received.countOnRing(count);
   }
 
   private long readBehindShutGate(Buffers into, long offset, long length) throws IOException {
@@ -325,6 +415,7 @@ public final class Inbound {
 
   private long readTcp(Buffers into, long offset, long length) throws IOException {
     readTcpLast = true;
+    door.passedMark = 0;
     return socket.received.count(kernel.read(socket, into, offset, length));
   }
 
@@ -346,35 +437,53 @@ public final class Inbound {
     if (!door.takeKernelEvent() && now - lastKernelCheck < KERNEL_CHECK_NANOS) {
       return false;
     }
-    lastKernelCheck = now;
-    return kernel.isReadable(socket);
+    // While there is news, each read asks again.
+    boolean news = kernel.isReadable(socket);
+    lastKernelCheck = news ? now - KERNEL_CHECK_NANOS : now;
+    return news;
+  }
+
+  /** Waits for an open gate to change, and returns it. */
+  private long spinOnOpenGate(Ring ring, long maxNanos) throws IOException {
+    Spinner spinner = spinner();
+    long empty = door.emptyGate;
+    long gate = empty;
+    if (spinner.begin(maxNanos, 0)) {
+      boolean inTime;
+      do {
+        inTime = spinner.pause();
+        gate = ring.gate();
+      } while (gate == empty && inTime);
+      spinner.end(gate != empty && Gate.state(gate) == Gate.OPEN);
+    }
+    spinIsSpent = gate == empty;
+    return gate;
   }
 
   /** Returns whether there is now something to read. */
-  private boolean spin(Ring ring, long maxNanos, @Nullable BooleanSupplier stillOpen)
-      throws IOException {
+  private boolean spin(Ring ring, long maxNanos) throws IOException {
     Spinner spinner = spinner();
-    if (!spinner.begin(maxNanos, 0) || !door.invite()) {
+    int input = Doorkeeper.NOTHING_YET;
+    if (!spinIsSpent && spinner.begin(maxNanos, 0)) {
+      if (!door.invite()) {
+        return false;
+      }
+      boolean inTime = true;
+      while ((input = door.input(ring)) == Doorkeeper.NOTHING_YET && inTime) {
+        inTime = spinner.pause();
+      }
+      spinner.end(input == Doorkeeper.IN_RING);
+    } else if (spinner.isBackingOff()) {
+      long reads = spinner.waitsToSkip();
+      if (door.useTcp(reads)) {
+        spinner.skip(reads);
+      }
+      spinIsSpent = false;
       return false;
     }
-    int input = door.input(ring);
-    boolean inTime = true;
-    while (input == Doorkeeper.NOTHING_YET && inTime) {
-      if (spinner.isCheckDue()) {
-        if (kernel.isReadable(socket)) {
-          door.noteKernelEvent();
-          spinner.end(false);
-          return true;
-        }
-        if (stillOpen != null
-            && (!stillOpen.getAsBoolean() || Thread.currentThread().isInterrupted())) {
-          break;
-        }
-      }
-      inTime = spinner.pause();
-      input = door.input(ring);
-    }
-    spinner.end(input == Doorkeeper.IN_RING);
-    return input == Doorkeeper.IN_RING || input == Doorkeeper.TCP_DUE;
+    spinIsSpent = false;
+    return input == Doorkeeper.IN_RING
+        || input == Doorkeeper.TCP_DUE
+        || (spinner.wasStopped() && kernel.isReadable(socket));
   }
 }

@@ -4,7 +4,10 @@ import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
 import dev.shunt.core.Kernel;
+import dev.shunt.core.Lane;
+import dev.shunt.core.RingCalls;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.os.Memory;
 import dev.shunt.core.os.Word;
 import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.tcp.WholeWrite;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * thread that holds the JDK's write lock may write. The monitor guards the published count of TCP
  * bytes, which a file transfer changes without that lock, and is held throughout a {@link Resend}.
  */
-public final class Outbound {
+public final class Outbound implements RingCalls.Writer {
   /** A write up to this size is published once, so it arrives whole, as a loopback segment does. */
   static final int MAX_PUBLISHED = 64 << 10;
 
@@ -41,6 +44,7 @@ public final class Outbound {
 
   private final Host host;
   private final Kernel kernel;
+  private final Memory memory;
   private final TcpSocket socket;
   private final Duplex duplex;
   private final long contactNanos;
@@ -48,23 +52,21 @@ public final class Outbound {
   private @Nullable Spinner spinner;
   private volatile @Nullable Ring ring;
 
-  /**
-   * 1 during a write or a resend. It is set before the ring is loaded, and read after that is taken
-   * away.
-   */
+  // Each is set before the ring is loaded, and read well after that is taken away.
+  /** 1 during a write that came down the layers, or a resend. Those exclude each other. */
   private final AtomicInteger writing = new AtomicInteger();
 
-  /** The bytes of rings that the connection has given back. */
-  private long earlierBytes;
+  /** 1 during an ordinary write. A resend needs no more than to retire the gate to keep it out. */
+  private final AtomicInteger copying = new AtomicInteger();
 
   private int transfers;
   private boolean retired;
 
-  // Only whoever has set that flag changes these.
+  // Only the writer changes these.
   private long tail;
   private long roomEnd;
   private long lastMark;
-  private long writes;
+
   private long writesAtLastWait;
   private long openGate = NOT_OPEN;
 
@@ -80,6 +82,7 @@ public final class Outbound {
   Outbound(Host host, TcpSocket socket, Duplex duplex) {
     this.host = host;
     this.kernel = host.kernel();
+    this.memory = host.memory();
     this.contactNanos = host.options().contactNanos;
     this.socket = socket;
     this.duplex = duplex;
@@ -93,19 +96,16 @@ public final class Outbound {
     ring.publishTcpCount(socket.sent.bytes());
     lastContact = System.nanoTime() - contactNanos;
     this.ring = ring;
-    // If the writer misses this, its pass only ends later.
-    socket.sent.grantPass(0);
+    // If the writer misses this, it only stays on TCP for longer.
+    socket.sent.useLayers();
   }
 
   synchronized void detach() {
     ring = null;
   }
 
-  /**
-   * Retires the ring, and takes it away once it is empty. Returns whether no write can still be
-   * using it.
-   */
-  synchronized boolean letGo() {
+  /** Retires the ring, and takes it away once it is empty. Returns whether it is gone. */
+  synchronized boolean takeRingAway() {
     Ring ring = this.ring;
     if (ring != null) {
       ring.retire();
@@ -117,12 +117,16 @@ public final class Outbound {
       }
       this.ring = null;
     }
-    return writing.get() == 0;
+    return true;
   }
 
-  /** Comes after {@link #letGo} has succeeded in both directions. */
+  /** Whether no write can still be using either ring, once both are taken away. */
+  boolean isQuiet() {
+    return writing.get() == 0 && copying.get() == 0;
+  }
+
+  /** Comes once both directions are quiet. Another ring may follow. */
   synchronized void forgetRing() {
-    earlierBytes += tail;
     tail = 0;
     roomEnd = 0;
     openGate = NOT_OPEN;
@@ -173,21 +177,75 @@ public final class Outbound {
   }
 
   /**
-   * Lets so many writes skip the layer. They go over TCP, so the gate must not be open, and opening
-   * it ends the pass. Only the writer may call.
+   * Puts so many writes in TCP mode, unless the gate is open. Opening it ends that mode. Only the
+   * writer may call.
    */
-  public synchronized void grantPass(long writes) {
+  public synchronized void useTcp(long writes) {
     if (openGate == NOT_OPEN) {
-      socket.sent.grantPass(writes);
+      socket.sent.useTcp(writes);
     }
   }
 
-  public long ringBytes() {
-    return earlierBytes + tail;
+  /** The ordinary write: the gate is open, and the bytes fit in one run. */
+  @Override
+  public int writeOnRing(long address, int length) {
+    copying.lazySet(1);
+    try {
+      Ring ring = this.ring;
+      return ring != null
+              && fits(length)
+              && ring.putStraight(tail, address, length)
+              && publish(ring, openGate, length)
+          ? length
+          : RingCalls.DECLINED;
+    } finally {
+      copying.lazySet(0);
+    }
   }
 
-  long ringWrites() {
-    return writes;
+  @Override
+  public long gatherOnRing(long vector, int pieces) {
+    copying.lazySet(1);
+    try {
+      Ring ring = this.ring;
+      if (ring == null) {
+        return RingCalls.DECLINED;
+      }
+      long total = 0;
+      long end = vector + (long) pieces * Buffers.IOVEC_SIZE;
+      for (long entry = vector; entry != end; entry += Buffers.IOVEC_SIZE) {
+        long length = memory.getLong(entry + Buffers.IOVEC_LENGTH);
+        if (length == 0
+            || !fits(total + length)
+            || !ring.putStraight(tail + total, memory.getLong(entry), length)) {
+          return RingCalls.DECLINED;
+        }
+        total += length;
+      }
+      return publish(ring, openGate, total) ? total : RingCalls.DECLINED;
+    } finally {
+      copying.lazySet(0);
+    }
+  }
+
+  private boolean fits(long length) {
+    return length <= MAX_PUBLISHED && tail + length <= roomEnd;
+  }
+
+  /**
+   * Lets the reader have what has been copied in, unless the gate has changed or contact is due.
+   */
+  private boolean publish(Ring ring, long expected, long length) {
+    long published = Gate.of(Gate.OPEN, tail + length);
+    // The clock is read while the copy's stores are still on their way, which hides its cost.
+    if (System.nanoTime() - lastContact >= contactNanos
+        || !ring.compareAndSetGate(expected, published)) {
+      return false;
+    }
+    openGate = published;
+    tail += length;
+    socket.sent.countOnRing(length);
+    return true;
   }
 
   public long write(Buffers from, long offset, long length) throws IOException {
@@ -238,7 +296,6 @@ public final class Outbound {
       if (done == 0) {
         throw error;
       }
-      socket.sent.grantPass(0);
       socket.deferError(error);
     }
     return done;
@@ -271,6 +328,9 @@ public final class Outbound {
       throws IOException {
     boolean readerAwake = seal(ring);
     openGate = NOT_OPEN;
+    if (socket.sent.mode() == Lane.Mode.RING) {
+      socket.sent.useLayers();
+    }
     if (ring.isRecalled()) {
       resendAsWriter(ring);
     }
@@ -307,7 +367,7 @@ public final class Outbound {
   private synchronized void resendAsWriter(Ring ring) {
     if (retired
         || transfers > 0
-        || socket.sent.hasPass()
+        || socket.sent.mode() == Lane.Mode.TCP
         || socket.sent.bytes() != lastMark
         || socket.deferredError() != null) {
       return;
@@ -315,10 +375,7 @@ public final class Outbound {
     // The monitor keeps the application from seeing, or changing, the options that a resend sets.
     synchronized (duplex.nagle) {
       try {
-        int moved = new Resend(host, socket).move(ring, tail);
-        tail -= moved;
-        socket.sent.setRingBytes(earlierBytes + tail);
-        socket.sent.countFile(moved);
+        socket.sent.countResent(new Resend(host, socket).move(ring));
       } catch (IOException error) {
         socket.deferError(error);
         duplex.abort();
@@ -350,35 +407,28 @@ public final class Outbound {
       return false;
     }
     ring.put(tail, from, offset, length);
-    // The clock is read while the copy's stores are still on their way, which hides its cost.
-    if (System.nanoTime() - lastContact >= contactNanos) {
+    if ((expected == NOT_OPEN || !publish(ring, expected, length)) && !open(ring, length)) {
       return false;
     }
-    long published = Gate.of(Gate.OPEN, tail + length);
-    if ((expected == NOT_OPEN || !ring.compareAndSetGate(expected, published))
-        && !open(ring, published)) {
-      return false;
-    }
-    openGate = published;
-    tail += length;
-    writes++;
-    socket.sent.setRingBytes(earlierBytes + tail);
     from.addRingBytes(length);
     return true;
   }
 
-  private synchronized boolean open(Ring ring, long published) throws IOException {
+  private synchronized boolean open(Ring ring, int length) throws IOException {
     long gate = checkedGate(ring);
-    if (Gate.state(gate) != Gate.INVITED || transfers > 0 || !duplex.inbound.isTrusted()) {
+    if (Gate.state(gate) != Gate.INVITED
+        || transfers > 0
+        || System.nanoTime() - lastContact >= contactNanos
+        || !duplex.inbound.isTrusted()) {
       return false;
     }
-    socket.sent.grantPass(0);
+    socket.sent.useRing(this);
     duplex.openingRing();
     long tcpBytes = socket.sent.bytes();
     backlogBytes = tcpBytes - lastMark;
     lastMark = tcpBytes;
     ring.setMark(tcpBytes);
-    return ring.compareAndSetGate(gate, published);
+    return publish(ring, gate, length);
   }
 
   private boolean awaitRoom(Ring ring, int length, Buffers call) throws IOException {
@@ -386,8 +436,8 @@ public final class Outbound {
       return true;
     }
     Spinner spinner = Objects.requireNonNull(this.spinner);
-    spinner.credit(writes - writesAtLastWait);
-    writesAtLastWait = writes;
+    spinner.credit(socket.sent.ringCalls() - writesAtLastWait);
+    writesAtLastWait = socket.sent.ringCalls();
     long patience = patienceNanos(call);
     if (patience <= 0 || !spinner.begin(patience, backlogBytes / BACKLOG_BYTES_PER_NANO)) {
       return false;
@@ -436,7 +486,8 @@ public final class Outbound {
 
   private long checkedGate(Ring ring) throws IOException {
     long gate = ring.gate();
-    if (Gate.tailBeyond(gate, tail) != 0) {
+    // A resend cuts a retired gate's tail.
+    if (Gate.tailBeyond(gate, tail) != 0 && Gate.state(gate) != Gate.RETIRED) {
       throw Word.damaged();
     }
     return gate;

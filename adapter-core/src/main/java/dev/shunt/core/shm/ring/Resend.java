@@ -5,12 +5,13 @@ import dev.shunt.core.Host;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.os.Word;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 
 /**
  * Takes a ring's unread bytes back and sends them over TCP, for a reader that will look only there.
- * The caller keeps every other write and the close out, and nothing has followed those bytes yet.
+ * The caller keeps every TCP write and the close out, and nothing has followed those bytes yet.
  */
 final class Resend {
   private static final long PATIENCE_NANOS = 1_000_000_000;
@@ -26,8 +27,10 @@ final class Resend {
   }
 
   /** Returns how many bytes it has moved, which is all or none. */
-  int move(Ring ring, long tail) throws IOException {
+  int move(Ring ring) throws IOException {
     ring.retire();
+    // Only now is it final, as an ordinary write takes no lock.
+    long tail = Gate.tail(Word.value(ring.gate()));
     int unread = ring.occupied(tail);
     if (unread == 0 || !fitsInKernel(unread)) {
       return 0;

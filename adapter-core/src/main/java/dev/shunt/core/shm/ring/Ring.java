@@ -188,37 +188,58 @@ public final class Ring {
     return view.wrap(data + index, (int) Math.min(length, capacity - index));
   }
 
+  /**
+   * Returns false, having stored nothing that counts, if the bytes wrap or their buffer is gone.
+   */
+  boolean putStraight(long position, long source, long length) {
+    long index = position & (capacity - 1);
+    return index + length <= capacity && copy(source, data + index, length, source);
+  }
+
+  /**
+   * Copies these bytes out and releases them. Returns false, having released nothing, at any
+   * trouble.
+   */
+  boolean takeStraight(long head, long target, int length) {
+    long index = head & (capacity - 1);
+    return index + length <= capacity
+        && copy(data + index, target, length, target)
+        && memory.compareAndSetLong(control + HEAD, headWord(head), headWord(head + length));
+  }
+
   void put(long position, Buffers from, long offset, int length) throws IOException {
-    long done = 0;
-    try {
-      do {
-        long index = (position + done) & (capacity - 1);
-        long step =
-            Math.min(Math.min(length - done, capacity - index), from.contiguousAt(offset + done));
-        long source = from.addressInPiece(offset + done);
-        memory.copy(source, data + index, step);
-        probe.require(source + step - 1);
-        done += step;
-      } while (done < length);
-    } catch (InternalError truncated) {
-      throw badAddress();
-    }
+    copyPieces(position, from, offset, length, true);
   }
 
   void get(long position, Buffers into, long offset, int length) throws IOException {
+    copyPieces(position, into, offset, length, false);
+  }
+
+  private void copyPieces(long position, Buffers buffers, long offset, int length, boolean puts)
+      throws IOException {
     long done = 0;
+    do {
+      long index = (position + done) & (capacity - 1);
+      long step =
+          Math.min(Math.min(length - done, capacity - index), buffers.contiguousAt(offset + done));
+      long buffer = buffers.addressInPiece(offset + done);
+      if (!copy(puts ? buffer : data + index, puts ? data + index : buffer, step, buffer)) {
+        throw badAddress();
+      }
+      done += step;
+    } while (done < length);
+  }
+
+  /**
+   * Returns false if the application's buffer, which is one of the two, lies in a truncated file.
+   */
+  private boolean copy(long from, long to, long length, long buffer) {
     try {
-      do {
-        long index = (position + done) & (capacity - 1);
-        long step =
-            Math.min(Math.min(length - done, capacity - index), into.contiguousAt(offset + done));
-        long target = into.addressInPiece(offset + done);
-        memory.copy(data + index, target, step);
-        probe.require(target + step - 1);
-        done += step;
-      } while (done < length);
+      memory.copy(from, to, length);
+      probe.require(buffer + length - 1);
+      return true;
     } catch (InternalError truncated) {
-      throw badAddress();
+      return false;
     }
   }
 

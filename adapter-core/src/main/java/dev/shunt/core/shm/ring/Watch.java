@@ -3,12 +3,13 @@ package dev.shunt.core.shm.ring;
 import dev.shunt.core.Registration;
 import java.nio.channels.SelectionKey;
 
-/** What one selector keeps of one connection's registration. */
+/** What one selector keeps of one connection. */
 final class Watch {
-  final Registration key;
   final GateSelector selector;
-
   final Doorkeeper door;
+
+  /** Some servers register anew for each request. Changed under the doorkeeper's monitor. */
+  volatile Registration key;
 
   /** Whether the selector will visit this watch before it next sleeps. Under the list's monitor. */
   volatile boolean listed;
@@ -17,7 +18,7 @@ final class Watch {
   boolean sleptOn;
 
   // Only the selecting thread uses these.
-  long lastActive;
+  boolean active;
   int idleSleeps;
   int readyIndex;
 
@@ -28,9 +29,9 @@ final class Watch {
     this.door = door;
   }
 
-  /** With a time of 0, the selector's next review supplies one. */
-  void noteActivity(long now) {
-    lastActive = now;
+  /** It counts until the selector's next review. */
+  void noteActivity() {
+    active = true;
     idleSleeps = 0;
   }
 
@@ -38,7 +39,7 @@ final class Watch {
    * While this holds, the selecting thread may touch the ring: a descriptor is closed only after
    * that thread has seen its registration end.
    */
-  boolean wantsInput() {
+  static boolean wantsInput(Registration key) {
     int interests = key.interests();
     return interests != Registration.CANCELLED && (interests & SelectionKey.OP_READ) != 0;
   }

@@ -1,8 +1,11 @@
 package dev.shunt.core.shm.ring;
 
+import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The watches that one selector visits, so that its idle connections cost nothing. Whoever invites
@@ -18,19 +21,21 @@ final class WatchList {
   private volatile boolean asleep = true;
 
   /** Only the selecting thread uses it, and calls what follows the first three methods. */
-  private final List<Watch> listed = new ArrayList<>();
+  private @Nullable Watch[] listed = new Watch[4];
+
+  private int size;
 
   private final Selection selection;
 
   /** Until a connection has a ring, selects have nothing to visit. */
   WatchList(Selection selection) {
     this.selection = selection;
-    selection.grantPass(Long.MAX_VALUE);
+    selection.useTcp(Long.MAX_VALUE);
   }
 
   synchronized void add(Watch watch) {
     if (!watch.listed) {
-      selection.endPass();
+      selection.useRings();
       arrivals.add(watch);
       watch.listed = true;
       hasArrivals = true;
@@ -53,20 +58,27 @@ final class WatchList {
     return asleep;
   }
 
-  /**
-   * Under the monitor, so an inviter has either listed its watch by now or will see the sleeper.
-   */
-  synchronized void beginSleep() {
-    asleep = true;
-    admitArrivals();
+  boolean hasArrivals() {
+    return hasArrivals;
   }
 
-  /** Lets so many selects skip an empty list. They all count as one sleep. */
-  synchronized void grantPass(long selects) {
-    if (!hasArrivals && listed.isEmpty()) {
+  /**
+   * Returns whether no watch has arrived. Under the monitor, so an inviter has either listed its
+   * watch by now or will see the sleeper.
+   */
+  synchronized boolean beginSleep() {
+    asleep = true;
+    return !hasArrivals;
+  }
+
+  /** Puts so many selects in TCP mode, if the list is empty. They all count as one sleep. */
+  synchronized boolean useTcp(long selects) {
+    boolean empty = !hasArrivals && size == 0;
+    if (empty) {
       asleep = true;
-      selection.grantPass(selects);
+      selection.useTcp(selects);
     }
+    return empty;
   }
 
   void endSleep() {
@@ -75,57 +87,53 @@ final class WatchList {
     }
   }
 
-  void admitArrivals() {
-    if (!hasArrivals) {
-      return;
+  synchronized void admitArrivals() {
+    if (size + arrivals.size() > listed.length) {
+      listed = Arrays.copyOf(listed, 2 * (size + arrivals.size()));
     }
-    synchronized (this) {
-      for (int i = 0; i < arrivals.size(); i++) {
-        Watch watch = arrivals.get(i);
-        watch.noteActivity(0);
-        listed.add(watch);
-      }
-      arrivals.clear();
-      hasArrivals = false;
+    for (int i = 0; i < arrivals.size(); i++) {
+      Watch watch = arrivals.get(i);
+      watch.noteActivity();
+      listed[size++] = watch;
     }
-  }
-
-  int size() {
-    return listed.size();
-  }
-
-  Watch get(int index) {
-    return listed.get(index);
+    arrivals.clear();
+    hasArrivals = false;
   }
 
   /**
-   * The index to visit after one whose watch may have been unlisted. The JIT would compile a loop
-   * that simply counts three times over, and a select with it, and then once more.
+   * Null from the end of the list on. The JIT would compile a loop that counts three times over.
    */
+  @Nullable Watch get(int index) {
+    return index < size ? listed[index] : null;
+  }
+
+  /** The index to visit after one whose watch may have been unlisted. */
   int after(int index, Watch visited) {
-    return index < listed.size() && listed.get(index) == visited ? index + 1 : index;
+    return get(index) == visited ? index + 1 : index;
   }
 
   /**
-   * Makes a watch safe to sleep on, and unlists it if it is idle or has no use for the list; the
-   * last watch then takes its index. Fails if its ring holds wanted bytes.
+   * Makes a watch safe to sleep on, and unlists it if it is idle or has no ring; the last watch
+   * then takes its index. Fails if its ring holds wanted bytes.
    */
-  boolean settle(int index, boolean idle) {
-    Watch watch = listed.get(index);
+  boolean settle(int index, Watch watch, boolean idle) {
     synchronized (watch.door) {
-      // Under this monitor too, so that a change of interests is either seen here or lists anew.
       synchronized (this) {
-        watch.sleptOn = watch.wantsInput();
+        boolean hasRing = watch.door.ring() != null;
+        Registration key = watch.key;
+        // First, so that a change of interests is either seen here or lists the watch anew.
+        key.needsNoNotice = !idle || !hasRing;
+        watch.sleptOn = Watch.wantsInput(key);
         if (watch.sleptOn && !watch.door.shut()) {
           return false;
         }
         if (watch.sleptOn) {
           watch.door.noteSleep();
         }
-        if (idle || !watch.sleptOn || watch.door.ring() == null) {
+        if (idle || !hasRing) {
           watch.listed = false;
-          listed.set(index, listed.get(listed.size() - 1));
-          listed.remove(listed.size() - 1);
+          listed[index] = listed[--size];
+          listed[size] = null;
         }
         return true;
       }

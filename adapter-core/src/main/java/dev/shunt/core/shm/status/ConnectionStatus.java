@@ -3,8 +3,6 @@ package dev.shunt.core.shm.status;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.shm.pairing.Pairing;
 import dev.shunt.core.shm.pairing.TcpReason;
-import dev.shunt.core.shm.ring.Doorkeeper;
-import dev.shunt.core.shm.ring.Outbound;
 import dev.shunt.core.shm.status.StatusBoard.Slot;
 import dev.shunt.core.support.Log;
 import dev.shunt.core.text.Text;
@@ -14,18 +12,14 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectionStatus implements Pairing.Listener {
   private final StatusBoard board;
   private final TcpSocket socket;
-  private final Doorkeeper door;
-  private final Outbound outbound;
 
   private volatile @Nullable Slot slot;
   private boolean reported;
   private boolean counted;
 
-  public ConnectionStatus(StatusBoard board, TcpSocket socket, Doorkeeper door, Outbound outbound) {
+  public ConnectionStatus(StatusBoard board, TcpSocket socket) {
     this.board = board;
     this.socket = socket;
-    this.door = door;
-    this.outbound = outbound;
   }
 
   public void list(TcpReason reason) {
@@ -59,9 +53,9 @@ public final class ConnectionStatus implements Pairing.Listener {
     }
     totals.connections += socket.isEstablished() ? 1 : 0;
     totals.pairedConnections += paired ? 1 : 0;
-    totals.sentRing += outbound.ringBytes();
+    totals.sentRing += socket.sent.ringBytes();
     totals.sentTcp += socket.sent.bytes();
-    totals.receivedRing += door.ringBytes();
+    totals.receivedRing += socket.received.ringBytes();
     totals.receivedTcp += socket.received.bytes();
   }
 
@@ -80,8 +74,11 @@ public final class ConnectionStatus implements Pairing.Listener {
         Log.Level.INFO,
         ("connection local=" + Text.endpoint(socket.local()))
             + (" peer=" + Text.endpoint(socket.peer()))
-            + (" sent.ring=" + outbound.ringBytes() + " sent.tcp=" + socket.sent.bytes())
-            + (" received.ring=" + door.ringBytes() + " received.tcp=" + socket.received.bytes())
+            + (" sent.ring=" + socket.sent.ringBytes() + " sent.tcp=" + socket.sent.bytes())
+            + (" received.ring="
+                + socket.received.ringBytes()
+                + " received.tcp="
+                + socket.received.bytes())
             + (reason == null ? "" : " reason=" + reason.describe()));
   }
 }

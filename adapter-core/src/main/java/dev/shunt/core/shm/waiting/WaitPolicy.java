@@ -19,8 +19,10 @@ public final class WaitPolicy {
     boolean peerAsleep;
 
     private long creditNanos;
-    private long unbankedNanos;
   }
+
+  /** While spinning does not pay, at most so many calls in a row stay in TCP mode. */
+  public static final int MAX_UNWATCHED_WAITS = 64;
 
   /** A send that wakes its reader is about half of the work; the rest is the reader's. */
   private static final int SENDS_PER_SLEEP = 2;
@@ -38,9 +40,6 @@ public final class WaitPolicy {
 
   /** Carries the process through a collection, but not through a lasting change. */
   private static final long MAX_BALANCE_NANOS = 256_000_000;
-
-  /** A waiter's savings reach the process in such sums, so that threads seldom share a line. */
-  private static final long DEPOSIT_NANOS = 200_000;
 
   /** What the process has at first, and when its debt is forgiven. */
   private static final long GRANT_NANOS = 64_000_000;
@@ -67,13 +66,19 @@ public final class WaitPolicy {
   private final boolean backsOff;
   private final AtomicLong balanceNanos = new AtomicLong(GRANT_NANOS);
 
+  private final AtomicLong savedNanos = new AtomicLong();
+  private final AtomicLong spunNanos = new AtomicLong();
+
   /** Threads race on it, which at worst drops a sample. */
   private long sleepNanos = FIRST_SLEEP_NANOS;
 
   private volatile long restEnd;
   private volatile long atWorkUntil;
 
-  /** Spares {@link #isResting} the clock. A race may clear it early, which withholds passes. */
+  /**
+   * Spares {@link #isResting} the clock. A race may clear it early, which only sends calls down the
+   * layers.
+   */
   private volatile boolean mayRest;
 
   // Under this monitor.
@@ -106,16 +111,41 @@ public final class WaitPolicy {
     return mayRest;
   }
 
-  /** Counts a wait that begins {@code now}. */
-  boolean allowsSpin(Account account, long now) {
+  /** What spins have saved so far, by the measured cost of a sleep. Any thread may call. */
+  public long savedNanos() {
+    return savedNanos.get();
+  }
+
+  /** About how much processor time all spins have used so far. Any thread may call. */
+  public long spunNanos() {
+    return spunNanos.get();
+  }
+
+  /** Counts a wait that begins {@code now}. Unless it says yes, {@link #allowsSpin} decides. */
+  boolean clearlyAllowsSpin(Account account, long now) {
     if (now - atWorkUntil > 0) {
       atWorkUntil = now + AT_WORK_NANOS;
     }
-    if (account.creditNanos < (account.peerAsleep ? 0 : -SPINS_OF_CREDIT * spinNanos)) {
-      account.creditNanos += 1 + sleepNanos / SLEEPS_PER_CREDIT;
+    return account.creditNanos > 0 && now - restEnd >= 0;
+  }
+
+  boolean allowsSpin(Account account, long now) {
+    if (debtOf(account) > 0) {
+      creditSleeps(account, 1);
       return false;
     }
     return now - restEnd >= 0 && spinNanos > 0;
+  }
+
+  /** How many waits from now on are sure to be refused. */
+  long refusalsAhead(Account account) {
+    return isResting() || spinNanos == 0
+        ? MAX_UNWATCHED_WAITS
+        : Math.min(MAX_UNWATCHED_WAITS, debtOf(account) / creditPerSleep());
+  }
+
+  void creditSleeps(Account account, long sleeps) {
+    account.creditNanos += Math.min(sleeps * creditPerSleep(), debtOf(account));
   }
 
   /** Books writes that went into the ring without any wait, each of which saved a send. */
@@ -123,23 +153,35 @@ public final class WaitPolicy {
     book(account, sends * sleepNanos / SENDS_PER_SLEEP, 0);
   }
 
-  /** Books a spin that used {@code burntNanos} of processor time. */
-  void settle(Account account, boolean savedSleep, long burntNanos) {
-    boolean paid = savedSleep && !account.peerAsleep;
-    account.peerAsleep = false;
-    book(account, paid ? sleepNanos : 0, backsOff && !paid ? burntNanos : 0);
+  /**
+   * Books a waiter's latest spins.
+   *
+   * @param unpaidNanos the processor time of the last one, unless that has paid
+   * @param burntNanos that of them all
+   */
+  void settle(Account account, int paidSpins, long unpaidNanos, long burntNanos) {
+    book(account, paidSpins * sleepNanos, backsOff ? unpaidNanos : 0);
+    if (burntNanos > 0) {
+      spunNanos.addAndGet(burntNanos);
+    }
   }
 
   private void book(Account account, long earned, long charged) {
     account.creditNanos =
-        Math.min(account.creditNanos + earned - charged, SPINS_OF_CREDIT * spinNanos);
-    account.unbankedNanos += earned;
-    if (account.unbankedNanos >= DEPOSIT_NANOS) {
-      // No branch asks whether it is full: the JIT would compile every spin again when it first is.
-      balanceNanos.addAndGet(
-          Math.min(account.unbankedNanos, MAX_BALANCE_NANOS - balanceNanos.get()));
-      account.unbankedNanos = 0;
+        Math.min(account.creditNanos + earned, SPINS_OF_CREDIT * spinNanos) - charged;
+    if (earned > 0) {
+      savedNanos.addAndGet(earned);
+      balanceNanos.addAndGet(Math.min(earned, MAX_BALANCE_NANOS - balanceNanos.get()));
     }
+  }
+
+  private long debtOf(Account account) {
+    return Math.max(
+        0, (account.peerAsleep ? 0 : -SPINS_OF_CREDIT * spinNanos) - account.creditNanos);
+  }
+
+  private long creditPerSleep() {
+    return 1 + sleepNanos / SLEEPS_PER_CREDIT;
   }
 
   /** A spinner was kept off the processor between these times. Any thread may call. */

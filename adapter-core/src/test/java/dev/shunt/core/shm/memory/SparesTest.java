@@ -138,9 +138,9 @@ class SparesTest {
     assertThat(wire.read(pool.get(1)[1]) + wire.read(pool.get(1)[1])).startsWith("unread and more");
     wire.letTimePass();
     assertThat(wire.memory.mappings()).isEmpty();
-    long before = Connection.of(pool.get(2)[0]).outbound.ringBytes();
+    long before = pool.get(2)[0].sent.ringBytes();
     assertThat(converse(pool.get(2), 200, false)).isGreaterThan(0.5);
-    assertThat(Connection.of(pool.get(2)[0]).outbound.ringBytes())
+    assertThat(pool.get(2)[0].sent.ringBytes())
         .isGreaterThan(before)
         .isEqualTo(Connection.of(pool.get(2)[1]).door.ringBytes());
   }

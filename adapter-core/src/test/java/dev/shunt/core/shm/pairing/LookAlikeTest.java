@@ -124,9 +124,8 @@ class LookAlikeTest {
     TcpSocket[] ends = wire.connect();
     wire.advance(ends[0], ends[1], ends[0], ends[1]);
     wire.read(ends[1]);
-    ends[0].output.wrap(wire.memory.reserve(10), 10);
 
-    assertThat(wire.writeAsHooksDo(ends[0])).isEqualTo(4);
+    assertThat(wire.router.write(ends[0], wire.memory.reserve(10), 10)).isEqualTo(4);
     assertThat(wire.read(ends[1])).hasSize(4);
     wire.write(ends[0], "else");
     assertThat(wire.read(ends[1])).isEqualTo("else");

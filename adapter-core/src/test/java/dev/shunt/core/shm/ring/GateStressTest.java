@@ -15,6 +15,7 @@ import dev.shunt.core.fake.FakeMemory;
 import dev.shunt.core.fake.FakeSelection;
 import dev.shunt.core.shm.Connection;
 import dev.shunt.core.shm.Wire;
+import dev.shunt.core.shm.memory.Keeper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,7 +158,7 @@ class GateStressTest {
       wire.layer.close(reader);
       wire.layer.exiting();
       assertThat(wire.memory.mappings()).isEmpty();
-      return Connection.of(writer).outbound.ringBytes();
+      return writer.sent.ringBytes();
     }
 
     private Void write() throws Exception {
@@ -173,14 +174,20 @@ class GateStressTest {
         int length =
             Math.min(STREAM_BYTES - sent, 1 + random.nextInt(random.nextBoolean() ? 20 : MAX_CALL));
         writer.setBlocking(random.nextBoolean());
-        Buffers from = buffers(writer.output, random, vector, source + sent, length);
+        boolean gathers = fillVector(random, vector, source + sent, length);
+        Buffers from =
+            gathers
+                ? new Buffers(wire.memory).wrapVector(vector, 3)
+                : new Buffers(wire.memory).wrap(source + sent, length);
         if (random.nextInt(30) == 0) {
-          Connection.of(writer).outbound.grantPass(random.nextInt(4));
+          Connection.of(writer).outbound.useTcp(random.nextInt(4));
         }
         long count =
             random.nextInt(20) == 0
                 ? wire.layer.transfer(writer, fileOf(from), 0, length)
-                : wire.writeAsHooksDo(writer);
+                : gathers
+                    ? wire.router.writev(writer, vector, 3)
+                    : wire.router.write(writer, source + sent, length);
         if (count == WOULD_BLOCK) {
           wire.layer.await(writer, POLL_OUT, 0, null);
           continue;
@@ -205,10 +212,12 @@ class GateStressTest {
         int length = 1 + random.nextInt(MAX_CALL);
         reader.setBlocking(random.nextInt(3) == 0);
         if (random.nextInt(30) == 0) {
-          Connection.of(reader).door.grantPass(random.nextInt(4));
+          Connection.of(reader).door.useTcp(random.nextInt(4));
         }
-        buffers(reader.input, random, vector, target, length);
-        long count = wire.readAsHooksDo(reader);
+        long count =
+            fillVector(random, vector, target, length)
+                ? wire.router.readv(reader, vector, 3)
+                : wire.router.read(reader, target, length);
         if (count == END_OF_STREAM) {
           assertThat(received).isEqualTo(STREAM_BYTES);
           return null;
@@ -218,7 +227,9 @@ class GateStressTest {
           received += (int) count;
           delivered.release((int) count);
         } else if (random.nextInt(3) == 0) {
-          (reader.received.hasPass() ? wire.kernel : wire.layer).await(reader, POLL_IN, 0, null);
+          if (!wire.router.await(reader, POLL_IN, 0, null)) {
+            wire.kernel.await(reader, POLL_IN, 0, null);
+          }
         } else if (random.nextBoolean()) {
           select(selection, -1);
         }
@@ -248,6 +259,7 @@ class GateStressTest {
           Connection.of(writer).outbound.resend();
         }
         Connection.of(random.nextBoolean() ? writer : reader).pairing.tick(0);
+        wire.host.nanoTime += Keeper.TICK_NANOS;
       }
     }
 
@@ -257,18 +269,19 @@ class GateStressTest {
     }
 
     private void select(Selection selection, long timeoutMillis) throws IOException {
-      wire.layer.select(selection, timeoutMillis);
+      wire.router.select(selection, timeoutMillis);
       assertThat(selection.ready().size()).isLessThanOrEqualTo(1);
       selection.ready().clear();
     }
 
-    private Buffers buffers(Buffers record, Random random, long vector, long address, int length) {
+    /** Returns whether the call is to be a gather or a scatter. */
+    private boolean fillVector(Random random, long vector, long address, int length) {
       if (length < 3 || random.nextBoolean()) {
-        return record.wrap(address, length);
+        return false;
       }
       int first = 1 + random.nextInt(length - 2);
       wire.memory.fillVector(vector, address, first, 1, length - first - 1);
-      return record.wrapVector(vector, 3);
+      return true;
     }
 
     private FileSource fileOf(Buffers content) {

@@ -100,7 +100,7 @@ class GateTest {
     // A polling reader asks the kernel only now and then, so many of these reads come in between.
     for (int round = 0; round < 20_000; round++) {
       assertThat(wire.read(reader)).isEqualTo(Long.toString(SocketCalls.WOULD_BLOCK));
-      Connection.of(writer).outbound.grantPass(1);
+      Connection.of(writer).outbound.useTcp(1);
       wire.write(writer, "a");
 
       assertThat(wire.layer.available(reader)).isEqualTo(1);
@@ -110,7 +110,7 @@ class GateTest {
 
   @Test
   void writesWithAPassComeBeforeTheRingsBytes() throws IOException {
-    Connection.of(writer).outbound.grantPass(2);
+    Connection.of(writer).outbound.useTcp(2);
     wire.invite(reader);
 
     assertThat(wire.write(writer, "one ") + wire.write(writer, "two ")).isZero();
@@ -123,8 +123,8 @@ class GateTest {
     wire.invite(reader);
     assertThat(wire.write(writer, "ring")).isEqualTo(4);
 
-    Connection.of(writer).outbound.grantPass(1);
-    Connection.of(reader).door.grantPass(1);
+    Connection.of(writer).outbound.useTcp(1);
+    Connection.of(reader).door.useTcp(1);
 
     assertThat(wire.write(writer, " too")).isEqualTo(4);
     assertThat(wire.read(reader)).isEqualTo("ring too");
@@ -133,7 +133,7 @@ class GateTest {
   @Test
   void aReadersPassKeepsTheGateShutUntilItIsUsedUp() throws IOException {
     wire.invite(reader);
-    Connection.of(reader).door.grantPass(1);
+    Connection.of(reader).door.useTcp(1);
 
     assertThat(Connection.of(reader).door.invite()).isFalse();
     assertThat(wire.write(writer, "tcp")).isZero();

@@ -41,8 +41,7 @@ class LongWriteTest {
     ends[0].setBlocking(blocking);
     afterPublishing = () -> readLate(wire, ends[1]);
 
-    ends[0].output.wrap(memory.reserve(RING * PIECES), RING * PIECES);
-    long written = wire.writeAsHooksDo(ends[0]);
+    long written = wire.router.write(ends[0], memory.reserve(RING * PIECES), RING * PIECES);
 
     assertThat(written).as("all that TCP would take").isEqualTo(RING * PIECES);
     assertThat(ends[0].output.ringBytes()).isBetween(1L, (long) RING * (blocking ? PIECES : 11));

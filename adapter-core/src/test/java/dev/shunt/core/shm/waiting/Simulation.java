@@ -1,6 +1,7 @@
 package dev.shunt.core.shm.waiting;
 
 import dev.shunt.core.options.Options;
+import java.io.IOException;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.LongUnaryOperator;
@@ -43,10 +44,10 @@ final class Simulation extends Machine {
   }
 
   /** Goes on from where the last run ended. */
-  Simulation run(long nanos) {
+  Simulation run(long nanos) throws IOException {
     if (policy == null) {
       policy = new WaitPolicy(new Options(options, new Properties(), Map.of()), this);
-      spinner = new Spinner(policy);
+      spinner = new Spinner(policy, null);
     }
     waits = 0;
     spins = 0;
@@ -69,7 +70,7 @@ final class Simulation extends Machine {
   }
 
   /** The peer spins for as long as this end's answers cross the ring and requests come soon. */
-  private void request() {
+  private void request() throws IOException {
     long start = time;
     long due = start + answerNanos.applyAsLong(waits++);
     peerAsleep |= gapNanos > policy.spinNanos;

@@ -5,6 +5,7 @@ import static dev.shunt.core.shm.waiting.Simulation.MILLI;
 import static dev.shunt.core.shm.waiting.Simulation.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -94,7 +95,7 @@ class WaitPolicyTest {
 
   @ParameterizedTest
   @MethodSource("situations")
-  void settlesOnWhatPays(Situation situation) {
+  void settlesOnWhatPays(Situation situation) throws IOException {
     Simulation simulation = new Simulation();
     situation.setUp().accept(simulation);
 
@@ -110,12 +111,12 @@ class WaitPolicyTest {
   }
 
   @Test
-  void aQuickPeerIsOnTheRingWithinAMillisecond() {
+  void aQuickPeerIsOnTheRingWithinAMillisecond() throws IOException {
     assertThat(new Simulation().run(MILLI).ringShare()).isGreaterThan(0.95);
   }
 
   @Test
-  void aNeighbourCostsTheSavingsAtFirstAndTheRingReturnsWhenItLeaves() {
+  void aNeighbourCostsTheSavingsAtFirstAndTheRingReturnsWhenItLeaves() throws IOException {
     Simulation simulation = new Simulation().run(SECOND);
 
     simulation.yieldNanos = time -> TIME_SLICE;
@@ -128,7 +129,7 @@ class WaitPolicyTest {
   }
 
   @Test
-  void theRingReturnsWhenASlowPeerSpeedsUp() {
+  void theRingReturnsWhenASlowPeerSpeedsUp() throws IOException {
     Simulation simulation = new Simulation();
     simulation.answerNanos = request -> MILLI;
     assertThat(simulation.run(10 * SECOND).savedSleeps).isZero();
@@ -139,10 +140,11 @@ class WaitPolicyTest {
 
   @ParameterizedTest
   @CsvSource({"4096, true", "4, false"})
-  void aWriterKeepsWaitingForALateReaderIfEachRingfulSavesManySends(int writes, boolean spins) {
+  void aWriterKeepsWaitingForALateReaderIfEachRingfulSavesManySends(int writes, boolean spins)
+      throws IOException {
     Simulation sharedCore = new Simulation();
     sharedCore.yieldNanos = time -> 2 * MICRO;
-    Spinner writer = new Spinner(sharedCore.run(MILLI).policy());
+    Spinner writer = new Spinner(sharedCore.run(MILLI).policy(), null);
 
     int spun = 0;
     for (int ringful = 0; ringful < 200; ringful++) {
@@ -160,7 +162,7 @@ class WaitPolicyTest {
   }
 
   @Test
-  void threadsThatLoseTheSameTimeAreChargedOnce() {
+  void threadsThatLoseTheSameTimeAreChargedOnce() throws IOException {
     WaitPolicy policy = new Simulation().run(0).policy();
 
     for (int thread = 0; thread < 64; thread++) {
@@ -174,12 +176,17 @@ class WaitPolicyTest {
 
   @ParameterizedTest
   @CsvSource({"3, false", "20, true"})
-  void aThreadMayQueueBehindItsOwnPoolUnlessItStarves(int stallMillis, boolean rests) {
+  void aThreadMayQueueBehindItsOwnPoolUnlessItStarves(int stallMillis, boolean rests)
+      throws IOException {
     WaitPolicy policy = new Simulation().run(0).policy();
     WaitPolicy.Account other = new WaitPolicy.Account();
 
     for (long end = stallMillis * MILLI; end < 200 * MILLI; end += stallMillis * MILLI) {
-      assertThat(policy.allowsSpin(other, end - 100 * MICRO) || rests).isTrue();
+      assertThat(
+              policy.clearlyAllowsSpin(other, end - 100 * MICRO)
+                  || policy.allowsSpin(other, end - 100 * MICRO)
+                  || rests)
+          .isTrue();
       policy.noteStall(end - stallMillis * MILLI, end);
     }
 
