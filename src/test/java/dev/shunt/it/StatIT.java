@@ -48,6 +48,27 @@ class StatIT extends Forking {
   }
 
   @Test
+  void eachProcessShowsWhatItHasSavedAndSpent() throws Exception {
+    List<Jvm> ends = connect("server", REPORTING, REPORTING);
+    JsonObject server = agents().get("server");
+    // The agent publishes them at its next tick.
+    for (int tries = 0; tries < 20 && server.get("savedNanos").getAsLong() == 0; tries++) {
+      server = agents().get("server");
+    }
+
+    assertThat(server.get("savedNanos").getAsLong()).isPositive();
+    assertThat(server.get("spinCpuNanos").getAsLong()).isPositive();
+    assertThat(stat())
+        .anyMatch(
+            line ->
+                line.matches("server  pid \\d+  saved about [\\d.]+ s, for [\\d.]+ s of CPU .*"));
+    ends.get(0).send("");
+    assertThat(ends.get(0).awaitSuccess().stdout())
+        .filteredOn(line -> line.matches("(SavedNanos|SpinCpuNanos) [1-9]\\d*"))
+        .hasSize(2);
+  }
+
+  @Test
   void eachConnectionOnTcpHasItsReasonAndRemedy() throws Exception {
     connect("no-agent", EAGER, "enabled=false");
     connect("not-busy", "pair=busy", "pair=busy");
@@ -58,6 +79,8 @@ class StatIT extends Forking {
     Map<String, JsonObject> connections = connections();
     List<String> text = stat();
 
+    assertThat(connections.get("not-paying").get("cause").getAsString()).isEqualTo("long-waits");
+    assertThat(text).anyMatch(line -> line.endsWith("tcp: not-paying (long-waits)"));
     for (String reason : List.of("no-agent", "not-busy", "no-room", "pair-never", "not-paying")) {
       assertThat(connections.get(reason).get("reason").getAsString()).isEqualTo(reason);
       assertThat(connections.get(reason).get("path").getAsString()).isEqualTo("tcp");
@@ -167,6 +190,13 @@ class StatIT extends Forking {
 
   /** Each agent's one connection, by the agent's name. */
   private Map<String, JsonObject> connections() throws Exception {
+    Map<String, JsonObject> byName = agents();
+    byName.replaceAll(
+        (name, agent) -> agent.getAsJsonArray("connections").get(0).getAsJsonObject());
+    return byName;
+  }
+
+  private Map<String, JsonObject> agents() throws Exception {
     String json =
         String.join(
             "", sandbox.shunt("stat", "--json", "--shm-dir", sandbox.shmDir()).run().stdout());
@@ -177,12 +207,7 @@ class StatIT extends Forking {
         .forEach(
             agent ->
                 byName.put(
-                    agent.getAsJsonObject().get("name").getAsString(),
-                    agent
-                        .getAsJsonObject()
-                        .getAsJsonArray("connections")
-                        .get(0)
-                        .getAsJsonObject()));
+                    agent.getAsJsonObject().get("name").getAsString(), agent.getAsJsonObject()));
     return byName;
   }
 }

@@ -13,4 +13,10 @@ public interface AdapterMXBean {
   long getReceivedRingBytes();
 
   long getReceivedTcpBytes();
+
+  /** An estimate of the waiting that rings have saved. */
+  long getSavedNanos();
+
+  /** About how much processor time has gone into spinning. */
+  long getSpinCpuNanos();
 }

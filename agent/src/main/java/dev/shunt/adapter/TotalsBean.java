@@ -52,4 +52,14 @@ final class TotalsBean implements AdapterMXBean {
   public long getReceivedTcpBytes() {
     return layer.totals().receivedTcp;
   }
+
+  @Override
+  public long getSavedNanos() {
+    return layer.totals().savedNanos;
+  }
+
+  @Override
+  public long getSpinCpuNanos() {
+    return layer.totals().spunNanos;
+  }
 }

@@ -57,12 +57,6 @@ public final class Main implements Callable<Integer> {
   double scale = 1;
 
   @Option(
-      names = "--goals",
-      description =
-          "Measure the project's goals, or those of the named workloads, and print Markdown.")
-  boolean goals;
-
-  @Option(
       names = "--chart",
       paramLabel = "FILE",
       description = "Measure the round trip from 8 bytes to 1 MiB, and draw it as SVG.")
@@ -79,15 +73,13 @@ public final class Main implements Callable<Integer> {
   @Option(
       names = "--rounds",
       paramLabel = "N",
-      description =
-          "Rounds of each variant (default: 3; 5 for a whole job; with --goals, 1 where the warm-up is 10s or more).")
+      description = "Rounds of each variant (default: 3; 5 for a whole job).")
   @Nullable Integer rounds;
 
   @Option(
       names = "--duration",
       paramLabel = "TIME",
-      description =
-          "Measured time per round (default: 2s; 1s with --goals; more for some workloads).")
+      description = "Measured time per round (default: 2s;  more for some workloads).")
   @Nullable Duration duration;
 
   @Option(
@@ -158,7 +150,6 @@ public final class Main implements Callable<Integer> {
       List<String> jvmFlags,
       Map<String, String> agentOptions,
       List<Comparison> workloads,
-      List<Verdict> goals,
       List<Comparison> chart) {}
 
   public static void main(String[] arguments) {
@@ -196,10 +187,6 @@ public final class Main implements Callable<Integer> {
         workloadNames.addAll(catalogue.jobNames());
       }
       workloads = workloadNames.stream().map(catalogue::named).toList();
-      if (goals) {
-        List<String> judged = Goal.ALL.stream().map(Goal::workload).distinct().toList();
-        workloadNames.forEach(name -> Values.oneOf(judged, name));
-      }
     } catch (IOException | CommandLine.TypeConversionException e) {
       return fail(2, e.getMessage());
     }
@@ -215,9 +202,6 @@ public final class Main implements Callable<Integer> {
     }
     if (adapter != null && !Files.isRegularFile(adapter)) {
       return fail(2, "--adapter: " + adapter + " is not a file");
-    }
-    if (goals && size != null) {
-      return fail(2, "--goals sets its own sizes, so it cannot take --size");
     }
     if (chart != null
         && (Files.isDirectory(chart)
@@ -261,12 +245,7 @@ public final class Main implements Callable<Integer> {
     Session session =
         new Session(setup, new Session.Choices(rounds, warmup, duration, size, scale));
     try {
-      if (goals) {
-        session.judge(
-            Goal.ALL.stream()
-                .filter(goal -> named.isEmpty() || workloadNames.contains(goal.workload()))
-                .toList());
-      } else if (chart == null || !named.isEmpty()) {
+      if (chart == null || !named.isEmpty()) {
         session.compare(
             named.isEmpty() ? setup.catalogue().carried() : named,
             variants.isEmpty() ? Variant.DEFAULTS : variants);
@@ -281,7 +260,7 @@ public final class Main implements Callable<Integer> {
       System.out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
       System.out.flush();
     }
-    return session.failed() ? 1 : 0;
+    return 0;
   }
 
   private String toJson(Session session) {
@@ -294,7 +273,6 @@ public final class Main implements Callable<Integer> {
             jvmFlags,
             agentOptions,
             session.comparisons,
-            session.verdicts,
             session.bySize);
     return new GsonBuilder()
             .setPrettyPrinting()
@@ -307,19 +285,15 @@ public final class Main implements Callable<Integer> {
 
   private String toText(Session session, Catalogue catalogue) {
     List<String> parts = new ArrayList<>();
-    if (goals) {
-      parts.add(Verdict.markdown(session.verdicts));
-    } else {
-      List<Comparison> warm = new ArrayList<>();
-      List<Comparison> whole = new ArrayList<>();
-      session.comparisons.forEach(
-          each -> (catalogue.named(each.workload()).isWholeJob() ? whole : warm).add(each));
-      if (!whole.isEmpty()) {
-        parts.add(JobTable.of(whole));
-      }
-      if (!warm.isEmpty()) {
-        parts.add(Table.of(warm, catalogue));
-      }
+    List<Comparison> warm = new ArrayList<>();
+    List<Comparison> whole = new ArrayList<>();
+    session.comparisons.forEach(
+        each -> (catalogue.named(each.workload()).isWholeJob() ? whole : warm).add(each));
+    if (!whole.isEmpty()) {
+      parts.add(JobTable.of(whole));
+    }
+    if (!warm.isEmpty()) {
+      parts.add(Table.of(warm, catalogue));
     }
     if (!session.bySize.isEmpty()) {
       parts.add(new Chart(session.bySize).markdown());

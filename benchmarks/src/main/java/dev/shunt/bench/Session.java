@@ -7,15 +7,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.TypeConversionException;
 
 /** Decides what to run and for how long, where the user has not, and keeps the results. */
 final class Session {
@@ -29,9 +23,7 @@ final class Session {
 
   private static final int ROUNDS = 3;
   private static final int JOB_ROUNDS = 5;
-
-  /** In the table of goals, a workload that warms up for this long gets one round. */
-  private static final int SLOW_WARMUP_SECONDS = 10;
+  private static final int MEASURED_SECONDS = 2;
 
   private static final List<Integer> CHART_SIZES =
       List.of(8, 64, 256, 1 << 10, 4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20);
@@ -42,23 +34,17 @@ final class Session {
   private static final Duration CHART_DURATION = Duration.ofMillis(200);
 
   final List<Comparison> comparisons = new ArrayList<>();
-  final List<Verdict> verdicts = new ArrayList<>();
+
   final List<Comparison> bySize = new ArrayList<>();
 
   private final Runner runner;
   private final Catalogue catalogue;
   private final Choices choices;
-  private boolean failed;
 
   Session(Setup setup, Choices choices) {
     runner = new Runner(setup);
     catalogue = setup.catalogue();
     this.choices = choices;
-  }
-
-  /** Whether a round failed in the table of goals, which goes on regardless. */
-  boolean failed() {
-    return failed;
   }
 
   boolean ran(Variant variant) {
@@ -69,49 +55,10 @@ final class Session {
       throws IOException, InterruptedException {
     for (Workload workload : workloads) {
       try {
-        compare(workload, variants, workload.isWholeJob() ? JOB_ROUNDS : ROUNDS, 2);
+        compare(workload, variants);
       } catch (Skipped e) {
         skip(workload.name(), e.getMessage());
       }
-    }
-  }
-
-  void judge(List<Goal> goals) throws InterruptedException {
-    Map<String, Set<Variant>> needed = new LinkedHashMap<>();
-    for (Goal goal : goals) {
-      for (Goal.Run run : List.of(goal.reference(), goal.subject())) {
-        needed
-            .computeIfAbsent(run.workload(), unused -> EnumSet.noneOf(Variant.class))
-            .add(run.variant());
-      }
-    }
-    Map<String, Comparison> results = new HashMap<>();
-    Map<String, String> excuses = new HashMap<>();
-    for (Map.Entry<String, Set<Variant>> entry : needed.entrySet()) {
-      String name = entry.getKey();
-      try {
-        Workload workload = catalogue.named(name);
-        int rounds = workload.warmupSeconds() >= SLOW_WARMUP_SECONDS ? 1 : ROUNDS;
-        results.put(name, compare(workload, entry.getValue(), rounds, 1));
-      } catch (Skipped | TypeConversionException e) {
-        skip(name, e.getMessage());
-        excuses.put(name, "skipped");
-      } catch (IOException e) {
-        System.err.println("benchmarks: " + e.getMessage());
-        excuses.put(name, "failed");
-        failed = true;
-      }
-    }
-    for (Goal goal : goals) {
-      String excuse =
-          excuses.getOrDefault(goal.workload(), excuses.get(goal.reference().workload()));
-      if (excuse == null && !goal.reference().isIn(results)) {
-        excuse = "skipped";
-      }
-      verdicts.add(
-          excuse != null
-              ? Verdict.unmeasured(goal, excuse)
-              : Verdict.of(goal, catalogue.named(goal.workload()).figure(), results));
     }
   }
 
@@ -136,25 +83,20 @@ final class Session {
     }
   }
 
-  private Comparison compare(
-      Workload workload, Collection<Variant> variants, int rounds, int seconds)
+  private void compare(Workload workload, Collection<Variant> variants)
       throws IOException, InterruptedException, Skipped {
     Step step =
         step(
             workload.size() == 0 ? 0 : requireNonNullElse(choices.size(), workload.size()),
             (long) Math.ceil(workload.operations() * choices.scale()),
             Duration.ofSeconds(workload.warmupSeconds()),
-            Duration.ofSeconds(Math.max(seconds, workload.leastSeconds())));
-    Comparison comparison =
-        runner
-            .compare(
-                workload,
-                usable(workload, variants),
-                requireNonNullElse(choices.rounds(), rounds),
-                List.of(step))
-            .get(0);
-    comparisons.add(comparison);
-    return comparison;
+            Duration.ofSeconds(Math.max(MEASURED_SECONDS, workload.leastSeconds())));
+    comparisons.addAll(
+        runner.compare(
+            workload,
+            usable(workload, variants),
+            requireNonNullElse(choices.rounds(), workload.isWholeJob() ? JOB_ROUNDS : ROUNDS),
+            List.of(step)));
   }
 
   private List<Variant> usable(Workload workload, Collection<Variant> variants) throws Skipped {

@@ -165,14 +165,10 @@ class PackagedJarIT {
   }
 
   @Test
-  void aGoalIsJudgedAndOneWithoutItsCgroupIsSkipped() throws Exception {
-    int status =
-        run("--goals neighbour-1 quota --cgroup . --rounds 1 --warmup 0s --duration 200ms");
-    assertThat(status).as(output("err")).isZero();
-    assertThat(output("out"))
-        .hasLineCount(5)
-        .containsPattern("That neighbour .* [1-9]\\d*/s .*× \\| (met|missed) ")
-        .containsPattern("`quota` .* skipped ");
+  void aWorkloadWithoutItsCgroupIsSkipped() throws Exception {
+    assertThat(run("quota --cgroup . --rounds 1 --warmup 0s --duration 200ms"))
+        .as(output("err"))
+        .isZero();
     assertThat(output("err")).contains("skipped quota: . is not a cgroup");
   }
 

@@ -20,7 +20,14 @@ public final class Lingering {
       Thread.sleep(10);
     }
     for (String total :
-        new String[] {"Connections", "PairedConnections", "SentRingBytes", "SentTcpBytes"}) {
+        new String[] {
+          "SavedNanos",
+          "SpinCpuNanos",
+          "Connections",
+          "PairedConnections",
+          "SentRingBytes",
+          "SentTcpBytes"
+        }) {
       System.out.println(total + " " + server.getAttribute(name, total));
     }
   }

@@ -58,11 +58,6 @@ final class Caller {
     return broken;
   }
 
-  /** Talks on the oldest held connection alone. Returns whether it failed. */
-  boolean talkOnFirst(int rounds) {
-    return failed(driver.run(held.get(0).plan(rounds)));
-  }
-
   /** Talks until the held connections have carried so many bytes. */
   void carry(long bytes) throws IOException {
     while (held.stream().mapToLong(Dialogue::bytes).sum() < bytes) {

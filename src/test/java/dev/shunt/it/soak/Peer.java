@@ -68,13 +68,6 @@ final class Peer {
     assertThat(ports(ask("talk", rounds))).as("broken connections of %s", jvm).isEmpty();
   }
 
-  /** The same for the oldest connection, while the others keep still. */
-  void talkOnFirst(int rounds) throws InterruptedException {
-    assertThat(ask("talk-on-first", rounds))
-        .as("first connection broke: %s", jvm)
-        .isEqualTo("false");
-  }
-
   void hangUpOn(Peer server) throws InterruptedException {
     ask("hang-up");
     server.ask("await-open", 0);

@@ -69,7 +69,7 @@ public final class PeerMain {
       case "listen" -> answerer.listen();
       case "dial" -> caller.dial(values[0], values[1], values[2]);
       case "talk" -> caller.talk(values[0]);
-      case "talk-on-first" -> caller.talkOnFirst(values[0]);
+
       case "broken-lanes" -> caller.brokenLanes();
       case "await-lanes" -> caller.awaitLanes();
       case "pid" -> ProcessHandle.current().pid();

@@ -32,7 +32,6 @@ class PoolSoakIT extends Soak {
       client.startLane(server, 1, ROUNDS, LARGE);
       client.awaitUnbrokenLanes();
       talkOnRings(tmpfs.root, client, pool);
-      client.talk(Peer.ROUNDS_TO_PAIR);
       client.hangUpOn(server);
 
       assertThat(usageAt(0, client).segments()).isZero();

@@ -14,9 +14,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -126,23 +129,28 @@ abstract class Soak {
   }
 
   /**
-   * Requires the first of the client's connections, whose local ports are given, to carry more
-   * bytes on both its rings. It talks alone, since in a crowd every reply may come after its
-   * reader's spin.
+   * Lets the client's connections, whose local ports are given, all talk at once until they have
+   * carried more bytes on their rings in both directions.
    */
   static void talkOnRings(Path shmDir, Peer client, List<Integer> ports) throws Exception {
-    Link before = linkFrom(shmDir, ports.get(0));
+    Set<String> ends = ports.stream().map(port -> ":" + port).collect(Collectors.toSet());
+    long sent = sum(shmDir, ends, Link::sentRing);
+    long received = sum(shmDir, ends, Link::receivedRing);
     await(
-        "a connection that talks alone to use its rings",
+        "the crowd to use its rings",
         () -> {
-          client.talkOnFirst(ROUNDS);
-          Link now = linkFrom(shmDir, ports.get(0));
-          return now.sentRing() > before.sentRing() && now.receivedRing() > before.receivedRing();
+          client.talk(Peer.ROUNDS_TO_PAIR);
+          return sum(shmDir, ends, Link::sentRing) > sent
+              && sum(shmDir, ends, Link::receivedRing) > received;
         });
   }
 
-  private static Link linkFrom(Path shmDir, int port) throws IOException {
-    return links(shmDir).filter(link -> link.local().endsWith(":" + port)).findAny().orElseThrow();
+  private static long sum(Path shmDir, Set<String> ends, ToLongFunction<Link> count)
+      throws IOException {
+    return links(shmDir)
+        .filter(link -> ends.contains(link.local().substring(link.local().lastIndexOf(':'))))
+        .mapToLong(count)
+        .sum();
   }
 
   private static Stream<Link> links(Path shmDir) throws IOException {

@@ -19,8 +19,8 @@ final class Commons {
   Commons(Host host) {
     place = new MeetingPlace(host);
     store = new Store(host);
-    board = new StatusBoard(host, place);
     policy = new WaitPolicy(host.options(), new Machine("/proc"));
+    board = new StatusBoard(host, place, policy);
   }
 
   /** Lets go of every file that no open connection needs. */

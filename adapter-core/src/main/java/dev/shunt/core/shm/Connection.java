@@ -21,7 +21,7 @@ public final class Connection extends Duplex {
   private Connection(Host host, Commons commons, TcpSocket socket) {
     super(host, commons.policy, socket);
     this.meter = new BusyMeter(commons.busyBar, host.options().pair == Options.Pair.ALWAYS);
-    this.status = new ConnectionStatus(commons.board, socket);
+    this.status = new ConnectionStatus(commons.board, socket, outbound);
     this.pairing = new Pairing(host, commons.place, commons.store, socket, this, meter, status);
     this.socket = socket;
     beginOnTcp();

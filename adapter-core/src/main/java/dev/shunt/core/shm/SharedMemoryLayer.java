@@ -51,6 +51,7 @@ public final class SharedMemoryLayer extends Layer {
   /** Of all connections so far. */
   public Totals totals() {
     Totals totals = new Totals();
+    addGainsTo(totals);
     synchronized (closed) {
       totals.add(closed);
       for (TcpSocket socket : host.sockets().snapshot()) {
@@ -69,6 +70,9 @@ public final class SharedMemoryLayer extends Layer {
     Commons made = commons;
     if (made != null) {
       made.leave();
+      synchronized (closed) {
+        addGainsTo(closed);
+      }
       commons = null;
     }
   }
@@ -253,6 +257,14 @@ public final class SharedMemoryLayer extends Layer {
       report(Connection.of(socket));
     }
     next.exiting();
+  }
+
+  private void addGainsTo(Totals totals) {
+    Commons made = commons;
+    if (made != null) {
+      totals.savedNanos += made.policy.savedNanos();
+      totals.spunNanos += made.policy.spunNanos();
+    }
   }
 
   private Commons commons() {

@@ -80,6 +80,8 @@ public final class StatCommand implements Callable<Integer> {
       out.beginObject().name("name").value(agent.name()).name("pid").value(agent.pid());
       out.name("readable").value(agent.readable());
       out.name("nativeTransport").value(agent.nativeTransport());
+      out.name("savedNanos").value(agent.savedNanos());
+      out.name("spinCpuNanos").value(agent.spunNanos());
       out.name("connections").beginArray();
       for (Row row : survey.rowsOf(agent)) {
         write(out, row);
@@ -96,6 +98,7 @@ public final class StatCommand implements Callable<Integer> {
     out.name("peerPid").value(row.peerAgent() == null ? null : row.peerAgent().pid());
     out.name("path").value(row.path());
     out.name("reason").value(row.why() == null ? null : row.why().code());
+    out.name("cause").value(row.why() == null ? null : row.why().cause());
     out.name("remedy").value(row.why() == null ? null : row.why().remedy());
     out.name("redirect").value(row.why() == null ? null : row.why().redirect());
     out.name("sentRing").value(link.sentRing()).name("sentTcp").value(link.sentTcp());

@@ -34,7 +34,8 @@ final class StatText {
           terminal.styled(Style.BOLD, Escape.text(agent.name()))
               + "  pid "
               + agent.pid()
-              + (rows.isEmpty() ? "  no connection" : ""));
+              + (rows.isEmpty() ? "  no connection" : "")
+              + gains(agent));
       if (agent.nativeTransport()) {
         terminal.line("  " + terminal.styled(Style.YELLOW, NATIVE_TRANSPORT));
       }
@@ -59,6 +60,16 @@ final class StatText {
     }
   }
 
+  private static String gains(AgentStatus agent) {
+    return agent.savedNanos() == 0 && agent.spunNanos() == 0
+        ? ""
+        : String.format(
+            Locale.ROOT,
+            "  saved about %.3f s, for %.3f s of CPU spent spinning",
+            agent.savedNanos() / 1e9,
+            agent.spunNanos() / 1e9);
+  }
+
   private static String line(Terminal terminal, Survey survey, Row row) {
     return ROW.formatted(
         Escape.text(row.link().local()),
@@ -70,7 +81,12 @@ final class StatText {
         size(row.tcpRate()),
         row.why() == null
             ? terminal.styled(Style.GREEN, "ring")
-            : terminal.styled(Style.YELLOW, row.path() + ": " + row.why().code()));
+            : terminal.styled(
+                Style.YELLOW,
+                row.path()
+                    + ": "
+                    + row.why().code()
+                    + (row.why().cause() == null ? "" : " (" + row.why().cause() + ")")));
   }
 
   private static String size(double bytes) {

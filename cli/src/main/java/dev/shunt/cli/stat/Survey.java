@@ -5,6 +5,7 @@ import dev.shunt.core.shm.pairing.TcpReason;
 import dev.shunt.core.shm.status.AgentStatus;
 import dev.shunt.core.shm.status.AgentStatus.Link;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -86,7 +87,10 @@ final class Survey {
       why =
           (idle ? link.ringBytes() >= link.tcpBytes() : ring >= tcp)
               ? null
-              : new Row.Why(TcpReason.NOT_PAYING);
+              : new Row.Why(
+                  Collections.max(
+                      List.of(
+                          link.hindrance(), (other == null ? link : other.link()).hindrance())));
     }
     return new Row(link, other == null ? null : other.agent(), ring / seconds, tcp / seconds, why);
   }
@@ -110,7 +114,8 @@ final class Survey {
                     "give this JVM's agent redirect="
                         + rule
                         + " if the server's access rules for that socket suit it",
-                    rule))
+                    rule,
+                    null))
         .orElse(unixListeners.isForeignServer(Integer.parseInt(port)) ? FOREIGN_SERVER : NO_AGENT);
   }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.core.shm.status.AgentStatus;
 import dev.shunt.core.shm.status.AgentStatus.Link;
+import dev.shunt.core.shm.status.Hindrance;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -24,8 +26,22 @@ class SurveyTest {
     assertThat(survey.rowsOf(now)).extracting(Row::path).containsExactly(path);
   }
 
+  @Test
+  void aReceiverIsGivenTheCauseThatOnlyItsSenderKnows() {
+    Link receiver =
+        new Link(1, "127.0.0.1:1", "127.0.0.1:2", null, Hindrance.LONG_WAITS, 0, 0, 0, 900);
+    Link sender = new Link(2, "127.0.0.1:2", "127.0.0.1:1", null, Hindrance.FILES, 0, 900, 0, 0);
+    AgentStatus both =
+        new AgentStatus("id", true, 1, "service", "", false, 0, 0, List.of(receiver, sender));
+
+    assertThat(new Survey(List.of(both), List.of(both), 1).rowsOf(both))
+        .extracting(row -> row.why().code() + " " + row.why().cause())
+        .containsExactly("not-paying files", "not-paying files");
+  }
+
   private static AgentStatus agent(long ring, long tcp) {
-    Link link = new Link(1, "127.0.0.1:1", "127.0.0.1:2", null, ring, tcp, 0, 0);
-    return new AgentStatus("id", true, 1, "service", "", false, List.of(link));
+    Link link =
+        new Link(1, "127.0.0.1:1", "127.0.0.1:2", null, Hindrance.LONG_WAITS, ring, tcp, 0, 0);
+    return new AgentStatus("id", true, 1, "service", "", false, 0, 0, List.of(link));
   }
 }

@@ -25,6 +25,9 @@ public final class Pairing implements Keeper.Holder {
   public interface Listener {
     /** Null once paired. */
     void showReason(@Nullable TcpReason reason);
+
+    /** Comes at each tick while it has a segment, and when that is gone. */
+    void showUse();
   }
 
   private enum State {
@@ -213,7 +216,7 @@ public final class Pairing implements Keeper.Holder {
       return;
     }
     used.tick();
-    showCounts();
+    listener.showUse();
     followPeer();
     boolean neglected = hasRings() && used.hasNeglectedBytes();
     if (neglected) {
@@ -267,6 +270,7 @@ public final class Pairing implements Keeper.Holder {
   public synchronized void release() {
     identity.closed();
     if (handshake != null) {
+      listener.showUse();
       boolean fruitful = Usage.isFruitful(duplex);
       if (fruitful && handshake.holding.isBorrowed()) {
         meter.usedSpare();
@@ -399,7 +403,7 @@ public final class Pairing implements Keeper.Holder {
   private void finishLeaving() {
     if (duplex.letGo()) {
       handshake().holding.release();
-      showCounts();
+      listener.showUse();
       if (reason == TcpReason.IDLE) {
         restart();
       } else {
@@ -461,12 +465,6 @@ public final class Pairing implements Keeper.Holder {
     if (socket.isEstablished()) {
       note(step);
     }
-  }
-
-  /** A call on the ring leaves that to the next one on TCP, which may never come. */
-  private void showCounts() {
-    socket.sent.show();
-    socket.received.show();
   }
 
   private void note(String step) {

@@ -68,6 +68,7 @@ public final class Outbound implements RingCalls.Writer {
   private long lastMark;
 
   private long writesAtLastWait;
+  private long overflows;
   private long openGate = NOT_OPEN;
 
   /** How many TCP bytes the reader may have to get through before it reaches the ring. */
@@ -184,6 +185,11 @@ public final class Outbound implements RingCalls.Writer {
     if (openGate == NOT_OPEN) {
       socket.sent.useTcp(writes);
     }
+  }
+
+  /** How often a full ring has sent a write over TCP. Another thread may see fewer. */
+  public long overflows() {
+    return overflows;
   }
 
   /** The ordinary write: the gate is open, and the bytes fit in one run. */
@@ -404,6 +410,7 @@ public final class Outbound implements RingCalls.Writer {
       return false;
     }
     if (tail + length > roomEnd && !awaitRoom(ring, length, from)) {
+      overflows++;
       return false;
     }
     ring.put(tail, from, offset, length);

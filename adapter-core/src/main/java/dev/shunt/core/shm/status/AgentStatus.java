@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id unique even where every process is pid 1
  * @param readable false for an agent whose status this release cannot read; the rest is then empty
+ * @param savedNanos an estimate of the time that its rings have saved
+ * @param spunNanos about how much processor time it has spent spinning
  */
 public record AgentStatus(
     String id,
@@ -17,18 +19,22 @@ public record AgentStatus(
     String name,
     String network,
     boolean nativeTransport,
+    long savedNanos,
+    long spunNanos,
     List<Link> connections) {
   /**
    * One open connection.
    *
    * @param number unique within its agent
    * @param reason null if it has paired
+   * @param hindrance means something only if it has paired, and yet uses TCP
    */
   public record Link(
       long number,
       String local,
       String peer,
       @Nullable TcpReason reason,
+      Hindrance hindrance,
       long sentRing,
       long sentTcp,
       long receivedRing,

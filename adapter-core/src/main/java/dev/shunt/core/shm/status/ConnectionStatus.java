@@ -3,6 +3,7 @@ package dev.shunt.core.shm.status;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.shm.pairing.Pairing;
 import dev.shunt.core.shm.pairing.TcpReason;
+import dev.shunt.core.shm.ring.Outbound;
 import dev.shunt.core.shm.status.StatusBoard.Slot;
 import dev.shunt.core.support.Log;
 import dev.shunt.core.text.Text;
@@ -13,11 +14,19 @@ public final class ConnectionStatus implements Pairing.Listener {
   private final StatusBoard board;
   private final TcpSocket socket;
 
+  private final Outbound outbound;
   private volatile @Nullable Slot slot;
   private boolean reported;
   private boolean counted;
 
-  public ConnectionStatus(StatusBoard board, TcpSocket socket) {
+  // As of the last showUse(), under the pairing's monitor.
+  private Hindrance hindrance = Hindrance.LONG_WAITS;
+  private long tcpBytes;
+  private long fileBytes;
+  private long overflows;
+
+  public ConnectionStatus(StatusBoard board, TcpSocket socket, Outbound outbound) {
+    this.outbound = outbound;
     this.board = board;
     this.socket = socket;
   }
@@ -45,6 +54,34 @@ public final class ConnectionStatus implements Pairing.Listener {
     if (listed != null) {
       board.showReason(listed, reason);
     }
+  }
+
+  /** A call on the ring leaves its count to the next one on TCP, which may never come. */
+  @Override
+  public void showUse() {
+    socket.sent.show();
+    socket.received.show();
+    long onTcp = socket.sent.bytes() + socket.received.bytes() - tcpBytes;
+    long inFiles = socket.sent.fileBytes() - fileBytes;
+    long ringsFull = outbound.overflows() - overflows;
+    if (2 * inFiles > onTcp) {
+      hindrance = Hindrance.FILES;
+    } else if (onTcp > 0 && board.policy.hasRestedLately()) {
+      hindrance = Hindrance.BUSY_CORES;
+    } else if (onTcp > 0) {
+      hindrance = ringsFull > 0 ? Hindrance.SLOW_READER : Hindrance.LONG_WAITS;
+    }
+    tcpBytes += onTcp;
+    fileBytes += inFiles;
+    overflows += ringsFull;
+    Slot listed = slot;
+    if (listed != null) {
+      board.showUse(listed, hindrance);
+    }
+  }
+
+  public Hindrance hindrance() {
+    return hindrance;
   }
 
   public void addTo(Totals totals, boolean paired) {

@@ -10,6 +10,7 @@ import dev.shunt.core.os.Probe;
 import dev.shunt.core.os.Proc;
 import dev.shunt.core.shm.pairing.MeetingPlace;
 import dev.shunt.core.shm.pairing.TcpReason;
+import dev.shunt.core.shm.waiting.WaitPolicy;
 import dev.shunt.core.support.Log;
 import dev.shunt.core.text.Text;
 import java.io.IOException;
@@ -60,6 +61,7 @@ public final class StatusBoard {
   private final Memory memory;
   private final Probe probe;
   private final MeetingPlace place;
+  final WaitPolicy policy;
   private final Deque<Long> freeAddresses = new ArrayDeque<>();
   private final Set<Slot> listed = new HashSet<>();
   private final EndpointsText endpoints = new EndpointsText();
@@ -75,7 +77,8 @@ public final class StatusBoard {
   private boolean nativeTransport;
   private long lastNumber;
 
-  public StatusBoard(Host host, MeetingPlace place) {
+  public StatusBoard(Host host, MeetingPlace place, WaitPolicy policy) {
+    this.policy = policy;
     this.host = host;
     this.memory = host.memory();
     this.probe = new Probe(memory);
@@ -121,6 +124,19 @@ public final class StatusBoard {
     if (slot.address != 0) {
       put(slot.address + StatusLayout.REASON, reason == null ? 0 : 1 + reason.ordinal());
     }
+  }
+
+  /** Also brings the process's gains up to date. */
+  synchronized void showUse(Slot slot, Hindrance hindrance) {
+    if (slot.address != 0) {
+      put(slot.address + StatusLayout.HINDRANCE, hindrance.ordinal());
+      showGains();
+    }
+  }
+
+  private void showGains() {
+    put(header + StatusLayout.SAVED_NANOS, policy.savedNanos());
+    put(header + StatusLayout.SPUN_NANOS, policy.spunNanos());
   }
 
   private void place(Slot slot) {
@@ -216,6 +232,7 @@ public final class StatusBoard {
     if (size == 0) {
       header = start;
       put(start + StatusLayout.NATIVE_TRANSPORT, nativeTransport ? 1 : 0);
+      showGains();
       put(start + StatusLayout.VERSION, StatusLayout.LAYOUT_VERSION);
       put(start + StatusLayout.PID, place.pid());
       putText(start + StatusLayout.NETWORK, StatusLayout.NETWORK_ROOM, Proc.networkNamespace());

@@ -3,7 +3,7 @@ package dev.shunt.core.shm.status;
 /** An agent's status file: a header, then one slot for each open connection. Native byte order. */
 final class StatusLayout {
   static final long MAGIC_VALUE = 0x54415453544e4853L; // "SHNTSTAT"
-  static final long LAYOUT_VERSION = 1;
+  static final long LAYOUT_VERSION = 2;
 
   /** The header takes the first slots' room. */
   static final int HEADER_SIZE = 512;
@@ -12,9 +12,11 @@ final class StatusLayout {
   static final int VERSION = 8;
   static final int PID = 16;
   static final int NATIVE_TRANSPORT = 24;
+  static final int SAVED_NANOS = 32;
+  static final int SPUN_NANOS = 40;
 
   /** Texts are a length in eight bytes, then UTF-8. */
-  static final int NETWORK = 32;
+  static final int NETWORK = 48;
 
   static final int NETWORK_ROOM = 64;
   static final int NAME = NETWORK + NETWORK_ROOM;
@@ -39,6 +41,9 @@ final class StatusLayout {
   // On a line of their own, as the reader is often another thread than the writer.
   static final int RECEIVED_RING = 192;
   static final int RECEIVED_TCP = 200;
+
+  /** The position of what keeps a paired connection on TCP, if anything does. */
+  static final int HINDRANCE = 208;
 
   private StatusLayout() {}
 }

@@ -113,7 +113,7 @@ public final class StatusReader {
       return null;
     }
     if (word(StatusLayout.VERSION) != StatusLayout.LAYOUT_VERSION) {
-      return new AgentStatus(id, false, 0, "", "", false, List.of());
+      return new AgentStatus(id, false, 0, "", "", false, 0, 0, List.of());
     }
     List<Link> links = new ArrayList<>();
     for (int slot = StatusLayout.HEADER_SIZE;
@@ -134,6 +134,8 @@ public final class StatusReader {
         text(StatusLayout.NAME, StatusLayout.NAME_ROOM),
         text(StatusLayout.NETWORK, StatusLayout.NETWORK_ROOM),
         word(StatusLayout.NATIVE_TRANSPORT) != 0,
+        word(StatusLayout.SAVED_NANOS),
+        word(StatusLayout.SPUN_NANOS),
         links);
   }
 
@@ -143,6 +145,7 @@ public final class StatusReader {
     int space = endpoints.indexOf(' ');
     long code = word(slot + StatusLayout.REASON);
     TcpReason[] reasons = TcpReason.values();
+    Hindrance[] hindrances = Hindrance.values();
     return new Link(
         number,
         endpoints.substring(0, Math.max(0, space)),
@@ -152,6 +155,7 @@ public final class StatusReader {
             : code > 0 && code <= reasons.length
                 ? reasons[(int) code - 1]
                 : TcpReason.OTHER_VERSION,
+        hindrances[Math.floorMod(word(slot + StatusLayout.HINDRANCE), hindrances.length)],
         word(slot + StatusLayout.SENT_RING),
         word(slot + StatusLayout.SENT_TCP),
         word(slot + StatusLayout.RECEIVED_RING),

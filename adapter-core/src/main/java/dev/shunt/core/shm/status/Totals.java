@@ -9,6 +9,10 @@ public final class Totals {
   public long receivedRing;
   public long receivedTcp;
 
+  // Of the whole process.
+  public long savedNanos;
+  public long spunNanos;
+
   public void add(Totals other) {
     connections += other.connections;
     pairedConnections += other.pairedConnections;
@@ -16,5 +20,7 @@ public final class Totals {
     sentTcp += other.sentTcp;
     receivedRing += other.receivedRing;
     receivedTcp += other.receivedTcp;
+    savedNanos += other.savedNanos;
+    spunNanos += other.spunNanos;
   }
 }

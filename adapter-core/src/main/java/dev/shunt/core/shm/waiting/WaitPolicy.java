@@ -111,6 +111,11 @@ public final class WaitPolicy {
     return mayRest;
   }
 
+  /** Whether it rests, or is on the trial between two rests. Any thread may call. */
+  public synchronized boolean hasRestedLately() {
+    return restNanos >= MIN_REST_NANOS && machine.now() - restEnd < MIN_REST_NANOS;
+  }
+
   /** What spins have saved so far, by the measured cost of a sleep. Any thread may call. */
   public long savedNanos() {
     return savedNanos.get();

@@ -4,6 +4,7 @@ import static dev.shunt.core.shm.waiting.Simulation.MICRO;
 import static dev.shunt.core.shm.waiting.Simulation.MILLI;
 import static dev.shunt.core.shm.waiting.Simulation.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -122,10 +123,26 @@ class WaitPolicyTest {
     simulation.yieldNanos = time -> TIME_SLICE;
     assertThat(simulation.run(SECOND).lostNanos).isLessThan(SECOND / 3);
     assertThat(simulation.run(5 * SECOND).policy().isResting()).isTrue();
+    assertThat(simulation.policy().hasRestedLately()).isTrue();
 
     simulation.yieldNanos = time -> 400;
     assertThat(simulation.run(4 * SECOND).run(SECOND).ringShare()).isGreaterThan(0.99);
     assertThat(simulation.policy().isResting()).isFalse();
+    assertThat(simulation.policy().hasRestedLately()).isFalse();
+  }
+
+  @Test
+  void itEstimatesTheSleepsThatItSavedAndTheTimeThatItSpun() throws IOException {
+    Simulation quick = new Simulation().run(SECOND);
+    assertThat(quick.policy().savedNanos())
+        .isCloseTo(quick.savedSleeps * 2 * quick.sendNanos, withinPercentage(10));
+    assertThat(quick.policy().spunNanos()).isCloseTo(quick.spins * 3 * MICRO, withinPercentage(10));
+    assertThat(quick.policy().hasRestedLately()).isFalse();
+
+    Simulation slow = new Simulation();
+    slow.answerNanos = request -> MILLI;
+    assertThat(slow.run(SECOND).policy().savedNanos()).isZero();
+    assertThat(slow.policy().spunNanos()).isCloseTo(slow.lostNanos, withinPercentage(10));
   }
 
   @Test
