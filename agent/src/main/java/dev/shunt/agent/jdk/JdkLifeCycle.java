@@ -18,7 +18,7 @@ import sun.nio.ch.ShuntJdk;
  * Classifies descriptors, and follows each TCP socket from its creation to its close. A call on one
  * goes down the layers, and any other to the JDK, untouched.
  */
-abstract class JdkLifeCycle extends ShuntJdk {
+public abstract class JdkLifeCycle extends ShuntJdk {
   final Host host;
   final Descriptors descriptors;
 

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** Sends the calls that move a TCP socket's bytes, or wait for them, down the layers. */
-abstract class JdkStreams extends JdkLifeCycle {
+public abstract class JdkStreams extends JdkLifeCycle {
   JdkStreams(Host host, Layers layers) {
     super(host, layers);
   }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** How much shared memory this process may still take. */
 public final class Budget {
   private static final int USUAL_MAX_MAP_COUNT = 65_530;
+  private static final int AMPLE_TIMES = 7;
 
   /** One pairing asks several times. */
   private static final long READING_NANOS = 10_000_000;
@@ -51,6 +52,11 @@ public final class Budget {
   /** Whether so much could go to one connection and leave plenty for the others. */
   public synchronized boolean canSpare(long bytes) {
     return usedBytes + bytes <= Math.min(limit() / 2, freeBytes() / 4);
+  }
+
+  /** Whether the process could hold several times as much, and still leave plenty. */
+  synchronized boolean isAmple() {
+    return canSpare(AMPLE_TIMES * usedBytes);
   }
 
   public boolean isFull() {

@@ -24,6 +24,9 @@ public final class Keeper implements Runnable {
   private static final int IDLE_TICKS = 50;
   private static final int IDLE_TICKS_WHEN_SHORT = 2;
 
+  /** A look reads several of the kernel's files, which costs more than a quiet connection does. */
+  private static final int TICKS_PER_LOOK_WHEN_AMPLE = 10;
+
   private final Host host;
   private final Budget budget;
   private final Spares spares;
@@ -34,6 +37,11 @@ public final class Keeper implements Runnable {
   /** Somebody has asked for a sweep since the last one began. */
   private boolean wanted;
 
+  private int ticksUntilLook;
+
+  /** How long a connection may be idle, as of the last look. Only the keeper's thread uses it. */
+  private long idleTicks = IDLE_TICKS;
+
   Keeper(Host host, Budget budget, Spares spares) {
     this.host = host;
     this.budget = budget;
@@ -43,6 +51,7 @@ public final class Keeper implements Runnable {
   /** It may still be listed from an earlier segment. */
   public synchronized void add(Holder holder) {
     holders.add(holder);
+    ticksUntilLook = 0;
     wake();
   }
 
@@ -80,13 +89,9 @@ public final class Keeper implements Runnable {
   /** One tick's work. Returns whether there must be another. */
   public boolean sweep() {
     spares.expire();
-    if (budget.isOverdrawn()) {
-      spares.freeAll();
+    if (isLookDue()) {
+      lookAtMemory();
     }
-    long idleTicks =
-        budget.canSpare(0)
-            ? Math.max(IDLE_TICKS, host.options().contactNanos / TICK_NANOS)
-            : IDLE_TICKS_WHEN_SHORT;
     for (Holder holder : beginSweep()) {
       try {
         holder.tick(idleTicks == IDLE_TICKS_WHEN_SHORT && budget.isOverdrawn() ? 0 : idleTicks);
@@ -95,6 +100,27 @@ public final class Keeper implements Runnable {
       }
     }
     return endSweep(!spares.isEmpty());
+  }
+
+  private synchronized boolean isLookDue() {
+    boolean due = --ticksUntilLook <= 0;
+    ticksUntilLook = due ? TICKS_PER_LOOK_WHEN_AMPLE : ticksUntilLook;
+    return due;
+  }
+
+  private void lookAtMemory() {
+    if (budget.isOverdrawn()) {
+      spares.freeAll();
+    }
+    idleTicks =
+        budget.canSpare(0)
+            ? Math.max(IDLE_TICKS, host.options().contactNanos / TICK_NANOS)
+            : IDLE_TICKS_WHEN_SHORT;
+    if (!budget.isAmple()) {
+      synchronized (this) {
+        ticksUntilLook = 0;
+      }
+    }
   }
 
   private synchronized List<Holder> beginSweep() {
