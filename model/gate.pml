@@ -110,7 +110,7 @@ active proctype writer() {
 #ifdef BREAK_PASS
      :: s == OPEN -> send(); sent++
 #endif
-     :: s != OPEN -> send(); sent++                  /* with a pass: counted, but not published */
+     :: s != OPEN -> send(); sent++                  /* in TCP mode: counted, but not published */
      :: s == OPEN || s == INVITED -> cas_gate(SEALED, t)   /* contact is due, full, or a file is next */
      :: state = RETIRED; urgent = true; send()       /* an urgent byte: never counted */
      :: (s == INVITED || s == OPEN) && t - head < CAPACITY ->
@@ -166,7 +166,7 @@ active proctype reader() {
         fi
      :: t == head && s != RETIRED && got < announced -> read_tcp()
      :: t == head -> invite()
-     :: t == head ->                                 /* a read without a bound, or with a pass */
+     :: t == head ->                                 /* a read without a bound, or in TCP mode */
         shut();
         if
         :: won ->

@@ -42,7 +42,7 @@ class ArchitectureTest {
         .whereLayer("ring")
         .mayOnlyBeAccessedByLayers("layer", "status", "pairing", "memory")
         .whereLayer("waiting")
-        .mayOnlyBeAccessedByLayers("layer", "ring")
+        .mayOnlyBeAccessedByLayers("layer", "status", "ring")
         .check(CORE);
   }
 

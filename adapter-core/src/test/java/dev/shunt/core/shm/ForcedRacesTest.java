@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.shunt.core.Lane;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeHost;
 import dev.shunt.core.fake.FakeMemory;
+import dev.shunt.core.shm.memory.Keeper;
 import dev.shunt.core.shm.pairing.Presence;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -144,6 +146,56 @@ class ForcedRacesTest {
   }
 
   @Test
+  void theKeeperWaitsForAnOrdinaryWriteToLeave() throws IOException {
+    TcpSocket[] ends = pairOnOpenGate();
+    memory.inCopy = () -> giveBackWhileTimePasses(ends[0]);
+
+    assertThat(wire.write(ends[0], "late")).as("bytes on the retired ring").isZero();
+
+    assertThat(wire.read(ends[1])).isEqualTo("late");
+    wire.letTimePass();
+    assertThat(memory.mappings()).isEmpty();
+  }
+
+  /** Its flag has no fence, so finding it down proves nothing at first. */
+  @Test
+  void theKeeperTrustsNoFlagAtOnce() throws IOException {
+    TcpSocket[] ends = pairOnOpenGate();
+
+    Connection.of(ends[0]).pairing.tick(0);
+    Connection.of(ends[0]).pairing.tick(0);
+    assertThat(memory.mappings()).hasSize(2);
+
+    wire.host.nanoTime += Keeper.TICK_NANOS;
+    Connection.of(ends[0]).pairing.tick(0);
+    assertThat(memory.mappings()).hasSize(1);
+  }
+
+  @Test
+  void aResendDuringAnOrdinaryWriteKeepsTheOrder() throws IOException {
+    TcpSocket[] ends = pairOnOpenGate();
+    assertThat(wire.write(ends[0], "early ")).isEqualTo(6);
+    memory.inCopy = () -> Connection.of(ends[0]).outbound.resend();
+
+    assertThat(wire.write(ends[0], "late")).isZero();
+
+    assertThat(wire.kernel.available(ends[1])).isEqualTo(10);
+    assertThat(wire.read(ends[1])).isEqualTo("early late");
+    assertThat(ends[0].sent.ringBytes()).isEqualTo(ends[1].received.ringBytes());
+  }
+
+  @Test
+  void aResendDuringAnOrdinaryReadDeliversEachByteOnce() throws IOException {
+    TcpSocket[] ends = pairOnOpenGate();
+    assertThat(wire.write(ends[0], "once")).isEqualTo(4);
+    memory.inCopy = () -> Connection.of(ends[0]).outbound.resend();
+
+    assertThat(wire.read(ends[1])).isEqualTo("once");
+    assertThat(wire.read(ends[1])).isEqualTo("-2");
+    assertThat(ends[1].received.ringBytes()).isEqualTo("open".length());
+  }
+
+  @Test
   void aWriterClosedDuringItsCopyDeliversEachByteOnce() throws IOException {
     TcpSocket[] ends = wire.connectAndPair();
     wire.invite(ends[1]);
@@ -187,6 +239,23 @@ class ForcedRacesTest {
 
     assertThat(wire.read(ends[1])).isEqualTo("tcp ");
     assertThat(wire.read(ends[1])).isEqualTo("ring");
+  }
+
+  /** The next calls of both ends are ordinary ones. */
+  private TcpSocket[] pairOnOpenGate() throws IOException {
+    TcpSocket[] ends = wire.connectAndPair();
+    wire.invite(ends[1]);
+    assertThat(wire.write(ends[0], "open")).isEqualTo(4);
+    assertThat(wire.read(ends[1])).isEqualTo("open");
+    assertThat(List.of(ends[0].sent.mode(), ends[1].received.mode())).containsOnly(Lane.Mode.RING);
+    return ends;
+  }
+
+  private void giveBackWhileTimePasses(TcpSocket end) {
+    for (int tick = 0; tick < 3; tick++) {
+      Connection.of(end).pairing.tick(0);
+      wire.host.nanoTime += Keeper.TICK_NANOS;
+    }
   }
 
   /** A JVM cannot test its own file lock. An agent whose file will not open counts as alive. */

@@ -84,7 +84,7 @@ public class Duplex {
       policy.machine.notePeer(peerPid);
     }
     socket.markEndInDoubt();
-    inbound.attach(new Spinner(policy, inbound));
+    inbound.attach();
     outbound.attach(out, new Spinner(policy, null));
     door.attach(in);
   }
@@ -250,7 +250,7 @@ public class Duplex {
   }
 
   private void notePeer(boolean asleep) {
-    inbound.spinner().notePeer(asleep);
+    inbound.waiting().spinner.notePeer(asleep);
     for (Watch watch : door.watches()) {
       watch.selector.notePeer(watch, asleep);
     }

@@ -9,7 +9,6 @@ import dev.shunt.core.Kernel;
 import dev.shunt.core.RingCalls;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.os.Word;
-import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.shm.waiting.WaitPolicy;
 import java.io.IOException;
 import java.util.Objects;
@@ -20,10 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reads one connection: merges TCP and the ring back into one stream. Only the thread that holds
  * the JDK's read lock may read or wait.
  */
-public final class Inbound implements RingCalls.Reader, Spinner.Check {
-  /** How stale a polling reader's view of the kernel may be: only there can a peer die. */
-  private static final long KERNEL_CHECK_NANOS = 20_000;
-
+public final class Inbound implements RingCalls.Reader {
   /** So many empty reads in a row are a reader that polls, which is as good as one that spins. */
   private static final int EMPTY_READS_BEFORE_INVITING = 4;
 
@@ -37,15 +33,14 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
   private final WaitPolicy policy;
   private final Pacer pacer = new Pacer();
 
-  private @Nullable Spinner spinner;
+  /** Made with each ring, so that a short connection never builds it. */
+  private @Nullable InputWait wait;
 
   /** Ring bytes that the last look found and left. They come next, whatever the gate does. */
   private int leftInRing;
 
   private boolean filledFromTcp;
   private int emptyReads;
-
-  private long lastKernelCheck;
 
   /** The kernel has held the TCP stream up to this position. */
   private long foundInKernel;
@@ -56,12 +51,6 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
   /** Whether the kernel has been read since the ring last was. */
   private boolean readTcpLast;
 
-  /** The call in progress has had its spin before it came down the layers. */
-  private boolean spinIsSpent;
-
-  /** Given with the wait in progress, if that is a virtual thread's. */
-  private @Nullable BooleanSupplier stillOpen;
-
   Inbound(Kernel kernel, TcpSocket socket, Duplex duplex, WaitPolicy policy) {
     this.policy = policy;
     this.kernel = kernel;
@@ -71,8 +60,8 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
   }
 
   /** Comes before either ring is attached, which publishes it. */
-  void attach(Spinner spinner) {
-    this.spinner = spinner;
+  void attach() {
+    wait = new InputWait(kernel, socket, door, policy);
     // An earlier ring's last bytes may have been withdrawn.
     leftInRing = 0;
     writesAtUnprovenRead = socket.sent.calls();
@@ -89,8 +78,8 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
   }
 
   /** Valid once a ring has been seen. */
-  Spinner spinner() {
-    return Objects.requireNonNull(spinner);
+  InputWait waiting() {
+    return Objects.requireNonNull(wait);
   }
 
   /** The ordinary read: the gate is open, and no TCP byte comes before the ring's. */
@@ -108,9 +97,9 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
         long gate = ring.gate();
         if (gate == door.emptyGate) {
           if (!socket.isBlocking()) {
-            return kernelHasNews() ? RingCalls.DECLINED : WOULD_BLOCK;
+            return waiting().kernelHasNews() ? RingCalls.DECLINED : WOULD_BLOCK;
           }
-          gate = spinOnOpenGate(ring, Long.MAX_VALUE);
+          gate = waiting().onOpenGate(ring, Long.MAX_VALUE);
         }
         int inRing = Gate.distance(gate, door.emptyGate);
         if (inRing <= 0
@@ -136,7 +125,7 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
   @Override
   public boolean awaitOnRing(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
     door.reading.lazySet(1);
-    this.stillOpen = stillOpen;
+    waiting().stillOpen = stillOpen;
     try {
       Ring ring = door.ring();
       if (ring == null) {
@@ -144,26 +133,15 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
       }
       long gate = ring.gate();
       if (gate == door.emptyGate) {
-        gate = spinOnOpenGate(ring, nanos == 0 ? Long.MAX_VALUE : nanos);
+        gate = waiting().onOpenGate(ring, nanos == 0 ? Long.MAX_VALUE : nanos);
       }
       return gate != door.emptyGate
           && Gate.state(gate) == Gate.OPEN
           && ring.mark() == door.passedMark;
     } finally {
-      this.stillOpen = null;
+      waiting().stillOpen = null;
       door.reading.lazySet(0);
     }
-  }
-
-  /** Asked now and then during a spin. */
-  @Override
-  public boolean mustStop() throws IOException {
-    if (kernel.isReadable(socket)) {
-      door.noteKernelEvent();
-      return true;
-    }
-    BooleanSupplier open = stillOpen;
-    return open != null && (!open.getAsBoolean() || Thread.currentThread().isInterrupted());
   }
 
   public long read(Buffers into, long offset, long length) throws IOException {
@@ -178,21 +156,26 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
     } catch (IOException error) {
       throw duplex.explain(error);
     } finally {
-      spinIsSpent = false;
-      door.reading.lazySet(0);
+      endCall();
     }
   }
 
   public void await(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
     door.reading.lazySet(1);
-    this.stillOpen = stillOpen;
     try {
-      awaitEitherPath(nanos);
+      awaitEitherPath(nanos, stillOpen);
     } finally {
-      spinIsSpent = false;
-      this.stillOpen = null;
-      door.reading.lazySet(0);
+      endCall();
     }
+  }
+
+  private void endCall() {
+    InputWait known = wait;
+    if (known != null) {
+      known.spinIsSpent = false;
+      known.stillOpen = null;
+    }
+    door.reading.lazySet(0);
   }
 
   private long readEitherPath(Buffers into, long offset, long length) throws IOException {
@@ -217,11 +200,12 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
           return count;
         }
         if (socket.isBlocking()) {
-          if (spin(ring, Long.MAX_VALUE) && (!door.takeKernelEvent() || findsBytesInKernel(ring))) {
+          if (waiting().onAnyGate(ring, Long.MAX_VALUE)
+              && (!door.takeKernelEvent() || findsBytesInKernel(ring))) {
             continue;
           }
         } else if (Gate.admits(ring.gate())) {
-          if (!kernelHasNews()) {
+          if (!waiting().kernelHasNews()) {
             return WOULD_BLOCK;
           }
           if (findsBytesInKernel(ring)) {
@@ -235,7 +219,7 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
     }
   }
 
-  private void awaitEitherPath(long nanos) throws IOException {
+  private void awaitEitherPath(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
     emptyReads = 0;
     long remaining = nanos;
     Ring ring = door.ring();
@@ -246,10 +230,11 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
         kernel.await(socket, POLL_IN, nanos, stillOpen);
         return;
       }
-      if (spin(ring, nanos == 0 ? Long.MAX_VALUE : nanos)) {
+      waiting().stillOpen = stillOpen;
+      if (waiting().onAnyGate(ring, nanos == 0 ? Long.MAX_VALUE : nanos)) {
         return;
       }
-      remaining = nanos == 0 ? 0 : Math.max(1, nanos - spinner().elapsedNanos());
+      remaining = nanos == 0 ? 0 : Math.max(1, nanos - waiting().spinner.elapsedNanos());
     }
     if (door.shutForKernel()) {
       try {
@@ -430,60 +415,5 @@ public final class Inbound implements RingCalls.Reader, Spinner.Check {
       throw duplex.dispute(ring);
     }
     return foundInKernel > door.tcpBytes();
-  }
-
-  private boolean kernelHasNews() throws IOException {
-    long now = System.nanoTime();
-    if (!door.takeKernelEvent() && now - lastKernelCheck < KERNEL_CHECK_NANOS) {
-      return false;
-    }
-    // While there is news, each read asks again.
-    boolean news = kernel.isReadable(socket);
-    lastKernelCheck = news ? now - KERNEL_CHECK_NANOS : now;
-    return news;
-  }
-
-  /** Waits for an open gate to change, and returns it. */
-  private long spinOnOpenGate(Ring ring, long maxNanos) throws IOException {
-    Spinner spinner = spinner();
-    long empty = door.emptyGate;
-    long gate = empty;
-    if (spinner.begin(maxNanos, 0)) {
-      boolean inTime;
-      do {
-        inTime = spinner.pause();
-        gate = ring.gate();
-      } while (gate == empty && inTime);
-      spinner.end(gate != empty && Gate.state(gate) == Gate.OPEN);
-    }
-    spinIsSpent = gate == empty;
-    return gate;
-  }
-
-  /** Returns whether there is now something to read. */
-  private boolean spin(Ring ring, long maxNanos) throws IOException {
-    Spinner spinner = spinner();
-    int input = Doorkeeper.NOTHING_YET;
-    if (!spinIsSpent && spinner.begin(maxNanos, 0)) {
-      if (!door.invite()) {
-        return false;
-      }
-      boolean inTime = true;
-      while ((input = door.input(ring)) == Doorkeeper.NOTHING_YET && inTime) {
-        inTime = spinner.pause();
-      }
-      spinner.end(input == Doorkeeper.IN_RING);
-    } else if (spinner.isBackingOff()) {
-      long reads = spinner.waitsToSkip();
-      if (door.useTcp(reads)) {
-        spinner.skip(reads);
-      }
-      spinIsSpent = false;
-      return false;
-    }
-    spinIsSpent = false;
-    return input == Doorkeeper.IN_RING
-        || input == Doorkeeper.TCP_DUE
-        || (spinner.wasStopped() && kernel.isReadable(socket));
   }
 }

@@ -149,6 +149,7 @@ public final class StatusBoard {
     socket.sent.showAt(at + StatusLayout.SENT_TCP, at + StatusLayout.SENT_RING);
     socket.received.showAt(at + StatusLayout.RECEIVED_TCP, at + StatusLayout.RECEIVED_RING);
     showReason(slot, slot.reason);
+    put(at + StatusLayout.HINDRANCE, 0);
     int length = endpoints.spell(socket.local(), socket.peer());
     putText(at + StatusLayout.ENDPOINTS, endpoints.bytes, length);
     put(at + StatusLayout.NUMBER, slot.number);

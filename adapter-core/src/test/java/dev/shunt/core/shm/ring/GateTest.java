@@ -109,7 +109,7 @@ class GateTest {
   }
 
   @Test
-  void writesWithAPassComeBeforeTheRingsBytes() throws IOException {
+  void writesInTcpModeComeBeforeTheRingsBytes() throws IOException {
     Connection.of(writer).outbound.useTcp(2);
     wire.invite(reader);
 
@@ -119,7 +119,7 @@ class GateTest {
   }
 
   @Test
-  void neitherEndGetsAPassWhileTheRingHoldsBytes() throws IOException {
+  void neitherEndGetsTcpModeWhileTheRingHoldsBytes() throws IOException {
     wire.invite(reader);
     assertThat(wire.write(writer, "ring")).isEqualTo(4);
 
@@ -131,7 +131,7 @@ class GateTest {
   }
 
   @Test
-  void aReadersPassKeepsTheGateShutUntilItIsUsedUp() throws IOException {
+  void aReadersTcpModeKeepsTheGateShutUntilItIsUsedUp() throws IOException {
     wire.invite(reader);
     Connection.of(reader).door.useTcp(1);
 
