@@ -26,6 +26,9 @@ final class ClassRewriter extends ClassVisitor {
   private final String bridge;
   private final List<Hook> hooks;
   private final Set<String> redirectedNames = new HashSet<>();
+  private final Set<String> begunNames = new HashSet<>();
+  private final boolean[] callers;
+  private int methods;
 
   ClassRewriter(ClassFile original, String bridge, List<Hook> hooks) {
     super(Opcodes.ASM9);
@@ -35,10 +38,9 @@ final class ClassRewriter extends ClassVisitor {
     this.bridge = bridge;
     this.hooks = hooks;
     for (Hook hook : hooks) {
-      if (hook.isRedirect()) {
-        redirectedNames.add(hook.method);
-      }
+      (hook.isRedirect() ? redirectedNames : begunNames).add(hook.method);
     }
+    this.callers = original.methodsThatMayCall(redirectedNames);
   }
 
   /** Returns the new class file. Call it once. */
@@ -61,14 +63,13 @@ final class ClassRewriter extends ClassVisitor {
       nativeMethods.add(name);
     }
     Hook prologue = null;
-    for (Hook hook : hooks) {
+    for (Hook hook : begunNames.contains(name) ? hooks : List.<Hook>of()) {
       if (hook.begins(name, descriptor, (access & Opcodes.ACC_STATIC) != 0)) {
         prologue = hook;
       }
     }
-    return prologue == null && redirectedNames.isEmpty()
-        ? copy
-        : new MethodRewriter(copy, prologue, descriptor);
+    boolean mayCall = callers[methods++];
+    return prologue == null && !mayCall ? copy : new MethodRewriter(copy, prologue, descriptor);
   }
 
   private final class MethodRewriter extends MethodVisitor {
