@@ -154,7 +154,8 @@ public final class Lane<R> {
       try {
         memory.putLong(onRing, ringBytes());
         memory.putLong(tcp, bytes());
-        threadsOwn.require(tcp);
+        // On the usual processors this byte stays 0, so the probe never needs its second look.
+        threadsOwn.require(tcp + Long.BYTES - 1);
       } catch (InternalError truncated) {
         tcpAddress = 0;
       }

@@ -9,9 +9,29 @@ import dev.shunt.core.shm.pairing.TcpReason;
 import dev.shunt.core.shm.ring.Duplex;
 import dev.shunt.core.shm.status.ConnectionStatus;
 import dev.shunt.core.shm.status.Totals;
+import dev.shunt.core.support.Detour;
+import java.io.IOException;
 
 /** One socket's life from pairing to close: its two directions, its pairing and its status. */
 public final class Connection extends Duplex {
+  private static final Detour<Connection> PAIR_BEFORE_READ =
+      new Detour<>() {
+        @Override
+        protected long run(Connection connection, long unused) {
+          connection.door.useTcp(connection.advancePairing());
+          return 0;
+        }
+      };
+
+  private static final Detour<Connection> PAIR_BEFORE_WRITE =
+      new Detour<>() {
+        @Override
+        protected long run(Connection connection, long unused) {
+          connection.outbound.useTcp(connection.advancePairing());
+          return 0;
+        }
+      };
+
   public final BusyMeter meter;
   public final Pairing pairing;
   final ConnectionStatus status;
@@ -43,28 +63,37 @@ public final class Connection extends Duplex {
     socket.sent.useTcp(pairing.callsToSpare());
   }
 
-  /** Returns whether the next call may find a ring. */
-  boolean keepsRings() {
-    if (takeRetirement()) {
-      pairing.followPeer();
-    }
-    return door.ring() != null;
-  }
-
   public static Connection of(TcpSocket socket) {
     return (Connection) OF_SOCKET.of(socket);
   }
 
-  /** Takes pairing a step further, and lets the next reads skip the layer if it can spare them. */
-  void beforeUnpairedRead() {
-    pairing.advance();
-    door.useTcp(pairing.callsToSpare());
+  /** Takes pairing a step further, unless the rings are there and in order. */
+  void beforeRead() throws IOException {
+    if (needsPairing()) {
+      PAIR_BEFORE_READ.take(this, 0);
+    }
   }
 
-  /** The same for writes. */
-  void beforeUnpairedWrite() {
+  void beforeWrite() throws IOException {
+    if (needsPairing()) {
+      PAIR_BEFORE_WRITE.take(this, 0);
+    }
+  }
+
+  private boolean needsPairing() {
+    return door.ring() == null || hasSeenRetirement();
+  }
+
+  /** Returns how many of the next calls pairing can spare. */
+  private long advancePairing() {
+    if (takeRetirement()) {
+      pairing.followPeer();
+    }
+    if (door.ring() != null) {
+      return 0;
+    }
     pairing.advance();
-    outbound.useTcp(pairing.callsToSpare());
+    return pairing.callsToSpare();
   }
 
   void addTo(Totals totals) {

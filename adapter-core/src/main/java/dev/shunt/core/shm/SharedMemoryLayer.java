@@ -106,18 +106,14 @@ public final class SharedMemoryLayer extends Layer {
   @Override
   public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
     Connection connection = Connection.of(socket);
-    if (!connection.keepsRings()) {
-      connection.beforeUnpairedRead();
-    }
+    connection.beforeRead();
     return connection.inbound.read(into, offset, length);
   }
 
   @Override
   public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
     Connection connection = Connection.of(socket);
-    if (!connection.keepsRings()) {
-      connection.beforeUnpairedWrite();
-    }
+    connection.beforeWrite();
     return connection.outbound.write(from, offset, length);
   }
 

@@ -6,6 +6,7 @@ import dev.shunt.core.TcpSocket;
 import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.shm.waiting.WaitPolicy;
 import dev.shunt.core.support.Attachment;
+import dev.shunt.core.support.Detour;
 import dev.shunt.core.support.Log;
 import dev.shunt.core.tcp.Nagle;
 import dev.shunt.core.text.Text;
@@ -28,6 +29,15 @@ public class Duplex {
    * This is many times longer than any processor keeps a store to itself.
    */
   private static final long FLAG_DELAY_NANOS = 10_000_000;
+
+  private static final Detour<Duplex> REVIEW_TCP_RUN =
+      new Detour<>() {
+        @Override
+        protected long run(Duplex duplex, long unused) {
+          duplex.reviewTcpRun();
+          return 0;
+        }
+      };
 
   private static final String DISPUTE =
       "the two ends' counts of TCP bytes disagree, as they do when native code uses the"
@@ -155,6 +165,10 @@ public class Duplex {
     abort();
   }
 
+  protected final boolean hasSeenRetirement() {
+    return door.sawRetired;
+  }
+
   /** Whether a gate has been found retired since the last time that this said so. */
   public final boolean takeRetirement() {
     if (!door.sawRetired) {
@@ -227,25 +241,27 @@ public class Duplex {
     notePeer(false);
   }
 
-  final void wroteOverTcp(long bytes, long nanos) {
+  final void wroteOverTcp(long bytes, long nanos) throws IOException {
     if (bytes <= SMALL_MESSAGE_BYTES) {
       policy.noteSend(nanos);
     }
     notePeer(true);
-    Ring in = door.ring();
-    if (nagle.isSuspended()
-        && in != null
-        && socket.sent.calls() - tcpRunStart >= TCP_WRITES_BEFORE_NAGLE) {
-      tcpRunStart = socket.sent.calls();
-      // The monitor keeps an invitation from slipping in after the check.
-      synchronized (door) {
-        if (!Gate.admits(in.gate())) {
-          nagle.resume();
-        }
-      }
+    if (socket.sent.calls() - tcpRunStart >= TCP_WRITES_BEFORE_NAGLE) {
+      REVIEW_TCP_RUN.take(this, 0);
     }
     if (policy.isResting()) {
       outbound.useTcp(WaitPolicy.MAX_UNWATCHED_WAITS);
+    }
+  }
+
+  private void reviewTcpRun() {
+    tcpRunStart = socket.sent.calls();
+    // The monitor keeps an invitation from slipping in after the check.
+    synchronized (door) {
+      Ring in = door.ring();
+      if (nagle.isSuspended() && in != null && !Gate.admits(in.gate())) {
+        nagle.resume();
+      }
     }
   }
 

@@ -10,6 +10,7 @@ import dev.shunt.core.TcpSocket;
 import dev.shunt.core.os.Memory;
 import dev.shunt.core.os.Word;
 import dev.shunt.core.shm.waiting.Spinner;
+import dev.shunt.core.support.Detour;
 import dev.shunt.core.tcp.WholeWrite;
 import java.io.IOException;
 import java.util.Objects;
@@ -41,6 +42,15 @@ public final class Outbound implements RingCalls.Writer {
   private static final int BACKLOG_BYTES_PER_NANO = 1;
 
   private static final long NOT_OPEN = 0;
+
+  private static final Detour<Outbound> OPEN =
+      new Detour<>() {
+        @Override
+        protected long run(Outbound outbound, long length) throws IOException {
+          Ring ring = outbound.ring;
+          return ring != null && outbound.open(ring, (int) length) ? 1 : 0;
+        }
+      };
 
   private final Host host;
   private final Kernel kernel;
@@ -414,7 +424,8 @@ public final class Outbound implements RingCalls.Writer {
       return false;
     }
     ring.put(tail, from, offset, length);
-    if ((expected == NOT_OPEN || !publish(ring, expected, length)) && !open(ring, length)) {
+    if ((expected == NOT_OPEN || !publish(ring, expected, length))
+        && OPEN.take(this, length) == 0) {
       return false;
     }
     from.addRingBytes(length);
