@@ -2,6 +2,7 @@ package dev.shunt.core.shm;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.shunt.core.Buffers;
 import dev.shunt.core.Layer;
@@ -82,6 +83,19 @@ class ModeTest {
 
     assertThat(layeredCallsFor("seen")).isEqualTo(2);
     assertThat(reader.received.ringBytes()).isEqualTo(4 + 4);
+  }
+
+  @Test
+  void aFailedConnectionSaysSoThoughItsRingHasBytesLeft() throws IOException {
+    long target = wire.memory.reserve(1);
+    assertThat(wire.write(writer, "ab")).isEqualTo(2);
+    assertThat(router.read(reader, target, 1)).isEqualTo(1);
+
+    Connection.of(reader).fail("the cause");
+
+    assertThatIOException()
+        .isThrownBy(() -> router.read(reader, target, 1))
+        .withMessageContaining("the cause");
   }
 
   private int layeredCallsFor(String text) throws IOException {

@@ -153,6 +153,7 @@ public class Duplex {
    */
   public final void fail(String cause) {
     failure = cause;
+    socket.received.useLayers();
     log.log(
         Log.Level.WARN,
         "resetting "
