@@ -79,7 +79,7 @@ public final class Main implements Callable<Integer> {
   @Option(
       names = "--duration",
       paramLabel = "TIME",
-      description = "Measured time per round (default: 2s;  more for some workloads).")
+      description = "Measured time per round (default: 2s; more for some workloads).")
   @Nullable Duration duration;
 
   @Option(

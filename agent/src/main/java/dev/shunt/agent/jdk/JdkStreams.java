@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** Sends the calls that move a TCP socket's bytes, or wait for them, down the layers. */
+/**
+ * Hands the calls that move a TCP socket's bytes, or wait for them, to the router or the layers.
+ */
 public abstract class JdkStreams extends JdkLifeCycle {
   JdkStreams(Host host, Layers layers) {
     super(host, layers);

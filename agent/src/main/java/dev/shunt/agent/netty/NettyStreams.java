@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 
-/** Sends the calls that move a handled socket's bytes down the layers. */
+/** Hands the calls that move a handled socket's bytes to the router or the layers. */
 abstract class NettyStreams extends NettyLifeCycle {
   /** Longer than a ring's reader may go without asking the kernel. */
   private static final long END_SEARCH_NANOS = 50_000;

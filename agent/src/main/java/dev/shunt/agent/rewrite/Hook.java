@@ -71,7 +71,7 @@ public final class Hook {
     return new Hook(Kind.PREEMPT, "", method, descriptor, bridgeMethod, bridgeDescriptor);
   }
 
-  /** JdkHooks of one label are alternatives: each is the shape that a method has in some JDKs. */
+  /** Hooks of one label are alternatives: each is the shape that a method has in some JDKs. */
   String label() {
     return switch (method) {
       case "poll" -> owner.substring(owner.lastIndexOf('/') + 1) + ".poll";

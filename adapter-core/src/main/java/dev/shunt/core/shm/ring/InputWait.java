@@ -77,8 +77,10 @@ final class InputWait implements Spinner.Check {
 
   /** Returns whether there is now something to read. */
   boolean onAnyGate(Ring ring, long maxNanos) throws IOException {
+    boolean spent = spinIsSpent;
+    spinIsSpent = false;
     int input = Doorkeeper.NOTHING_YET;
-    if (!spinIsSpent && spinner.begin(maxNanos, 0)) {
+    if (!spent && spinner.begin(maxNanos, 0)) {
       if (!door.invite()) {
         return false;
       }
@@ -92,10 +94,8 @@ final class InputWait implements Spinner.Check {
       if (door.useTcp(reads)) {
         spinner.skip(reads);
       }
-      spinIsSpent = false;
       return false;
     }
-    spinIsSpent = false;
     return input == Doorkeeper.IN_RING
         || input == Doorkeeper.TCP_DUE
         || (spinner.wasStopped() && kernel.isReadable(socket));

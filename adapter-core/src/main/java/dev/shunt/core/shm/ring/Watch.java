@@ -14,7 +14,10 @@ final class Watch {
   /** Whether the selector will visit this watch before it next sleeps. Under the list's monitor. */
   volatile boolean listed;
 
-  /** Whether the selector's sleep waits for this socket's input. Under the doorkeeper's monitor. */
+  /**
+   * Whether the selector's sleep waits for this socket's input. The selector sets it before it
+   * counts as asleep, and an inviter reads it under the list's monitor.
+   */
   boolean sleptOn;
 
   // Only the selecting thread uses these.
