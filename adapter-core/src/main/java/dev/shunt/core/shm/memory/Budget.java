@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Budget {
   private static final int USUAL_MAX_MAP_COUNT = 65_530;
   private static final int AMPLE_TIMES = 7;
+  private static final long PLENTY_BYTES = 256 << 20;
 
   /** One pairing asks several times. */
   private static final long READING_NANOS = 10_000_000;
@@ -37,12 +38,11 @@ public final class Budget {
     this.shmDir = new File(options.shmDir);
   }
 
-  /** Checks the limits, and that as much would stay free as this process holds. */
   public synchronized boolean hasRoomFor(long bytes) {
     if (usedBytes + bytes > limit()) {
       return false;
     }
-    if (usedBytes + bytes > freeBytes() - bytes) {
+    if (bytes > roomInShmDir()) {
       log.stayingOnTcp("shm-dir " + shmDir + " is too full");
       return false;
     }
@@ -51,7 +51,7 @@ public final class Budget {
 
   /** Whether so much could go to one connection and leave plenty for the others. */
   public synchronized boolean canSpare(long bytes) {
-    return usedBytes + bytes <= Math.min(limit() / 2, freeBytes() / 4);
+    return usedBytes + bytes <= Math.min(limit(), roomInShmDir()) / 2;
   }
 
   /** Whether the process could hold several times as much, and still leave plenty. */
@@ -59,8 +59,8 @@ public final class Budget {
     return canSpare(AMPLE_TIMES * usedBytes);
   }
 
-  public boolean isFull() {
-    return shmDir.canWrite() && freeBytes() < Segment.size(options.ringBytes);
+  public synchronized boolean isFull() {
+    return shmDir.canWrite() && roomInShmDir() < Segment.size(options.ringBytes);
   }
 
   /** Whether the cgroup has filled up so far that even busy connections must give way. */
@@ -105,10 +105,17 @@ public final class Budget {
     return Math.min(options.memoryBytes, cgroupShare);
   }
 
-  /** A tmpfs without a limit reports no blocks at all. */
-  private long freeBytes() {
-    long free = shmDir.getUsableSpace();
-    return free == 0 && shmDir.getTotalSpace() == 0 && shmDir.exists() ? Long.MAX_VALUE : free;
+  /**
+   * What is free beyond the part that stays for other programs. That part does not depend on this
+   * process's books, which know neither of other agents nor of rings that a peer adds to an offer.
+   */
+  private long roomInShmDir() {
+    long total = shmDir.getTotalSpace();
+    if (total == 0) {
+      // A tmpfs without a limit reports no blocks at all.
+      return shmDir.exists() ? Long.MAX_VALUE : 0;
+    }
+    return shmDir.getUsableSpace() - Math.min(total / 2, Math.max(PLENTY_BYTES, usedBytes));
   }
 
   /** Each is a mapping, and a JVM that cannot make another one crashes. */
