@@ -6,12 +6,10 @@ import static dev.shunt.core.SocketCalls.WOULD_BLOCK;
 
 import dev.shunt.core.Buffers;
 import dev.shunt.core.Kernel;
-import dev.shunt.core.RingCalls;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.os.Word;
 import dev.shunt.core.shm.waiting.WaitPolicy;
 import java.io.IOException;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Reads one connection: merges TCP and the ring back into one stream. Only the thread that holds
  * the JDK's read lock may read or wait.
  */
-public final class Inbound implements RingCalls.Reader {
+public final class Inbound extends RingReader {
   /** So many empty reads in a row are a reader that polls, which is as good as one that spins. */
   private static final int EMPTY_READS_BEFORE_INVITING = 4;
 
@@ -27,18 +25,10 @@ public final class Inbound implements RingCalls.Reader {
   private static final int ONE_WAY_WRITES = 16;
 
   private final Kernel kernel;
-  private final TcpSocket socket;
+
   private final Duplex duplex;
-  private final Doorkeeper door;
+
   private final WaitPolicy policy;
-  private final Pacer pacer = new Pacer();
-
-  /** Made with each ring, so that a short connection never builds it. */
-  private @Nullable InputWait wait;
-
-  /** Ring bytes that the last look found and left. They come next, whatever the gate does. */
-  private int leftInRing;
-
   private boolean filledFromTcp;
   private int emptyReads;
 
@@ -52,11 +42,11 @@ public final class Inbound implements RingCalls.Reader {
   private boolean readTcpLast;
 
   Inbound(Kernel kernel, TcpSocket socket, Duplex duplex, WaitPolicy policy) {
+    super(socket, duplex.door);
     this.policy = policy;
     this.kernel = kernel;
-    this.socket = socket;
+
     this.duplex = duplex;
-    this.door = duplex.door;
   }
 
   /** Comes before either ring is attached, which publishes it. */
@@ -75,73 +65,6 @@ public final class Inbound implements RingCalls.Reader {
     Ring ring = door.ring();
     return ring != null
         && (ring.sample.isProven() || socket.sent.calls() - writesAtUnprovenRead >= ONE_WAY_WRITES);
-  }
-
-  /** Valid once a ring has been seen. */
-  InputWait waiting() {
-    return Objects.requireNonNull(wait);
-  }
-
-  /** The ordinary read: the gate is open, and no TCP byte comes before the ring's. */
-  @Override
-  public int readOnRing(long address, int length) throws IOException {
-    door.reading.lazySet(1);
-    try {
-      Ring ring = door.ring();
-      if (ring == null) {
-        return RingCalls.DECLINED;
-      }
-      long head = door.head;
-      if (leftInRing < length) {
-        pacer.beforeLook();
-        long gate = ring.gate();
-        if (gate == door.emptyGate) {
-          if (!socket.isBlocking()) {
-            return waiting().kernelHasNews() ? RingCalls.DECLINED : WOULD_BLOCK;
-          }
-          gate = waiting().onOpenGate(ring, Long.MAX_VALUE);
-        }
-        int inRing = Gate.distance(gate, door.emptyGate);
-        if (inRing <= 0
-            || inRing > ring.capacity
-            || gate != Gate.of(Gate.OPEN, head + inRing)
-            || ring.mark() != door.passedMark) {
-          return RingCalls.DECLINED;
-        }
-        leftInRing = inRing;
-        pacer.found = inRing;
-      }
-      int count = Math.min(leftInRing, length);
-      if (!ring.takeStraight(head, address, count)) {
-        return RingCalls.DECLINED;
-      }
-      countOnRing(count);
-      return count;
-    } finally {
-      door.reading.lazySet(0);
-    }
-  }
-
-  @Override
-  public boolean awaitOnRing(long nanos, @Nullable BooleanSupplier stillOpen) throws IOException {
-    door.reading.lazySet(1);
-    waiting().stillOpen = stillOpen;
-    try {
-      Ring ring = door.ring();
-      if (ring == null) {
-        return false;
-      }
-      long gate = ring.gate();
-      if (gate == door.emptyGate) {
-        gate = waiting().onOpenGate(ring, nanos == 0 ? Long.MAX_VALUE : nanos);
-      }
-      return gate != door.emptyGate
-          && Gate.state(gate) == Gate.OPEN
-          && ring.mark() == door.passedMark;
-    } finally {
-      waiting().stillOpen = null;
-      door.reading.lazySet(0);
-    }
   }
 
   public long read(Buffers into, long offset, long length) throws IOException {
@@ -359,12 +282,6 @@ public final class Inbound implements RingCalls.Reader {
     countOnRing(length);
     into.addRingBytes(length);
     return true;
-  }
-
-  private void countOnRing(int count) {
-    door.moveHead(door.head + count);
-    leftInRing -= count;
-    socket.received.countOnRing(count);
   }
 
   private long readBehindShutGate(Buffers into, long offset, long length) throws IOException {

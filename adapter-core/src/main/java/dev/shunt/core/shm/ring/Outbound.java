@@ -5,9 +5,7 @@ import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
 import dev.shunt.core.Kernel;
 import dev.shunt.core.Lane;
-import dev.shunt.core.RingCalls;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.os.Memory;
 import dev.shunt.core.os.Word;
 import dev.shunt.core.shm.waiting.Spinner;
 import dev.shunt.core.support.Detour;
@@ -22,10 +20,7 @@ import org.jspecify.annotations.Nullable;
  * thread that holds the JDK's write lock may write. The monitor guards the published count of TCP
  * bytes, which a file transfer changes without that lock, and is held throughout a {@link Resend}.
  */
-public final class Outbound implements RingCalls.Writer {
-  /** A write up to this size is published once, so it arrives whole, as a loopback segment does. */
-  static final int MAX_PUBLISHED = 64 << 10;
-
+public final class Outbound extends RingWriter {
   /** A longer write looks at the gate again after so many TCP bytes. */
   private static final int MAX_TCP_WRITE = 256 << 10;
 
@@ -41,8 +36,6 @@ public final class Outbound implements RingCalls.Writer {
    */
   private static final int BACKLOG_BYTES_PER_NANO = 1;
 
-  private static final long NOT_OPEN = 0;
-
   private static final Detour<Outbound> OPEN =
       new Detour<>() {
         @Override
@@ -54,48 +47,35 @@ public final class Outbound implements RingCalls.Writer {
 
   private final Host host;
   private final Kernel kernel;
-  private final Memory memory;
-  private final TcpSocket socket;
+
   private final Duplex duplex;
-  private final long contactNanos;
 
   private @Nullable Spinner spinner;
-  private volatile @Nullable Ring ring;
 
-  // Each is set before the ring is loaded, and read well after that is taken away.
-  /** 1 during a write that came down the layers, or a resend. Those exclude each other. */
+  /**
+   * 1 during a write that came down the layers, or a resend, from before it loads the ring. Those
+   * exclude each other.
+   */
   private final AtomicInteger writing = new AtomicInteger();
-
-  /** 1 during an ordinary write. A resend needs no more than to retire the gate to keep it out. */
-  private final AtomicInteger copying = new AtomicInteger();
 
   private int transfers;
   private boolean retired;
 
   // Only the writer changes these.
-  private long tail;
-  private long roomEnd;
+
   private long lastMark;
 
   private long writesAtLastWait;
   private long overflows;
-  private long openGate = NOT_OPEN;
 
   /** How many TCP bytes the reader may have to get through before it reaches the ring. */
   private long backlogBytes;
 
-  /**
-   * When the last TCP write began. Only the kernel knows of a dead peer or a cut connection, so the
-   * ring is used only for a short while after that.
-   */
-  private long lastContact;
-
   Outbound(Host host, TcpSocket socket, Duplex duplex) {
+    super(host, socket);
     this.host = host;
     this.kernel = host.kernel();
-    this.memory = host.memory();
-    this.contactNanos = host.options().contactNanos;
-    this.socket = socket;
+
     this.duplex = duplex;
   }
 
@@ -200,68 +180,6 @@ public final class Outbound implements RingCalls.Writer {
   /** How often a full ring has sent a write over TCP. Another thread may see fewer. */
   public long overflows() {
     return overflows;
-  }
-
-  /** The ordinary write: the gate is open, and the bytes fit in one run. */
-  @Override
-  public int writeOnRing(long address, int length) {
-    copying.lazySet(1);
-    try {
-      Ring ring = this.ring;
-      return ring != null
-              && fits(length)
-              && ring.putStraight(tail, address, length)
-              && publish(ring, openGate, length)
-          ? length
-          : RingCalls.DECLINED;
-    } finally {
-      copying.lazySet(0);
-    }
-  }
-
-  @Override
-  public long gatherOnRing(long vector, int pieces) {
-    copying.lazySet(1);
-    try {
-      Ring ring = this.ring;
-      if (ring == null) {
-        return RingCalls.DECLINED;
-      }
-      long total = 0;
-      long end = vector + (long) pieces * Buffers.IOVEC_SIZE;
-      for (long entry = vector; entry != end; entry += Buffers.IOVEC_SIZE) {
-        long length = memory.getLong(entry + Buffers.IOVEC_LENGTH);
-        if (length == 0
-            || !fits(total + length)
-            || !ring.putStraight(tail + total, memory.getLong(entry), length)) {
-          return RingCalls.DECLINED;
-        }
-        total += length;
-      }
-      return publish(ring, openGate, total) ? total : RingCalls.DECLINED;
-    } finally {
-      copying.lazySet(0);
-    }
-  }
-
-  private boolean fits(long length) {
-    return length <= MAX_PUBLISHED && tail + length <= roomEnd;
-  }
-
-  /**
-   * Lets the reader have what has been copied in, unless the gate has changed or contact is due.
-   */
-  private boolean publish(Ring ring, long expected, long length) {
-    long published = Gate.of(Gate.OPEN, tail + length);
-    // The clock is read while the copy's stores are still on their way, which hides its cost.
-    if (System.nanoTime() - lastContact >= contactNanos
-        || !ring.compareAndSetGate(expected, published)) {
-      return false;
-    }
-    openGate = published;
-    tail += length;
-    socket.sent.countOnRing(length);
-    return true;
   }
 
   public long write(Buffers from, long offset, long length) throws IOException {
@@ -436,7 +354,7 @@ public final class Outbound implements RingCalls.Writer {
     long gate = checkedGate(ring);
     if (Gate.state(gate) != Gate.INVITED
         || transfers > 0
-        || System.nanoTime() - lastContact >= contactNanos
+        || isContactDue()
         || !duplex.inbound.isTrusted()) {
       return false;
     }
