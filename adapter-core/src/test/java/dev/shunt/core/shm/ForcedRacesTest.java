@@ -157,6 +157,23 @@ class ForcedRacesTest {
     assertThat(memory.mappings()).isEmpty();
   }
 
+  /** Its bytes would hold the ring in place, had the writer not taken them back. */
+  @Test
+  void theKeeperWaitsForAnOrdinaryReadToLeave() throws IOException {
+    TcpSocket[] ends = pairOnOpenGate();
+    assertThat(wire.write(ends[0], "once")).isEqualTo(4);
+    memory.inCopy =
+        () -> {
+          Connection.of(ends[0]).outbound.resend();
+          giveBackWhileTimePasses(ends[1]);
+        };
+
+    assertThat(wire.read(ends[1])).isEqualTo("once");
+
+    wire.letTimePass();
+    assertThat(memory.mappings()).isEmpty();
+  }
+
   /** Its flag has no fence, so finding it down proves nothing at first. */
   @Test
   void theKeeperTrustsNoFlagAtOnce() throws IOException {

@@ -11,6 +11,7 @@ import dev.shunt.core.shm.Wire;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What only the kernel knows must still reach the application. */
@@ -30,6 +31,22 @@ class ContactTest {
     assertThat(Gate.state(Duplex.doorOf(reader).ring().gate())).isEqualTo(Gate.SEALED);
     assertThat(wire.read(reader)).isEqualTo("one two");
     assertThat(Gate.state(Duplex.doorOf(reader).ring().gate())).isEqualTo(Gate.INVITED);
+  }
+
+  @Test
+  @Timeout(60)
+  void soDoTheyThoughTheGateIsOpen() throws Exception {
+    pair("contact=200ms");
+    // A pause of this thread sends a write over TCP early.
+    while (wire.write(writer, "open") == 0) {
+      assertThat(wire.read(reader)).isEqualTo("open");
+    }
+    assertThat(Gate.state(Duplex.doorOf(reader).ring().gate())).isEqualTo(Gate.OPEN);
+    Thread.sleep(201);
+
+    assertThat(wire.write(writer, " late")).as("bytes on the ring").isZero();
+
+    assertThat(wire.read(reader)).isEqualTo("open late");
   }
 
   @Test
