@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -21,6 +22,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
 import org.java_websocket.WebSocket;
+import org.java_websocket.WebSocketImpl;
 import org.java_websocket.handshake.ClientHandshake;
 import org.java_websocket.server.DefaultSSLWebSocketServerFactory;
 import org.java_websocket.server.WebSocketServer;
@@ -107,6 +109,19 @@ public final class SecureUpgrade extends WebSocketServer {
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
     return tls;
+  }
+
+  /**
+   * Decodes on the selector's thread. Both releases forget a worker's reply if it comes just as
+   * that thread finds nothing to send, which would fail a run without any fault.
+   */
+  @Override
+  protected void queue(WebSocketImpl connection) throws InterruptedException {
+    for (ByteBuffer received : connection.inQueue) {
+      connection.decode(received);
+    }
+    // The worker only returns the spent buffer to its pool.
+    super.queue(connection);
   }
 
   @Override
