@@ -106,8 +106,8 @@ public final class Budget {
   }
 
   /**
-   * What is free beyond the part that stays for other programs. That part does not depend on this
-   * process's books, which know neither of other agents nor of rings that a peer adds to an offer.
+   * What is free beyond the part that stays for other programs. This process's books can only raise
+   * that part: they know neither of other agents nor of rings that a peer adds to an offer.
    */
   private long roomInShmDir() {
     long total = shmDir.getTotalSpace();

@@ -25,10 +25,9 @@ public final class Inbound extends RingReader {
   private static final int ONE_WAY_WRITES = 16;
 
   private final Kernel kernel;
-
   private final Duplex duplex;
-
   private final WaitPolicy policy;
+
   private boolean filledFromTcp;
   private int emptyReads;
 
@@ -45,7 +44,6 @@ public final class Inbound extends RingReader {
     super(socket, duplex.door);
     this.policy = policy;
     this.kernel = kernel;
-
     this.duplex = duplex;
   }
 

@@ -47,7 +47,6 @@ public final class Outbound extends RingWriter {
 
   private final Host host;
   private final Kernel kernel;
-
   private final Duplex duplex;
 
   private @Nullable Spinner spinner;
@@ -62,9 +61,7 @@ public final class Outbound extends RingWriter {
   private boolean retired;
 
   // Only the writer changes these.
-
   private long lastMark;
-
   private long writesAtLastWait;
   private long overflows;
 
@@ -75,7 +72,6 @@ public final class Outbound extends RingWriter {
     super(host, socket);
     this.host = host;
     this.kernel = host.kernel();
-
     this.duplex = duplex;
   }
 
