@@ -21,6 +21,7 @@
     <module>adapter-core</module>
     <module>agent</module>
     <module>dummy-passthrough</module>
+    <module>preload</module>
     <module>analysis</module>
     <module>cli</module>
     <module>junit</module>

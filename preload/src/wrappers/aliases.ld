@@ -1,0 +1,21 @@
+/* Further names under which the C library exports a wrapped call. A program may use only these. */
+__read = read;
+__write = write;
+__send = send;
+preadv64v2 = preadv2;
+pwritev64v2 = pwritev2;
+sendfile64 = sendfile;
+__close = close;
+__dup2 = dup2;
+_Exit = _exit;
+__sigaction = sigaction;
+__sysv_signal = sysv_signal;
+bsd_signal = signal;
+__connect = connect;
+__fcntl = fcntl;
+fcntl64 = fcntl;
+aio_read64 = aio_read;
+aio_write64 = aio_write;
+lio_listio64 = lio_listio;
+__poll = poll;
+__select = select;
