@@ -22,6 +22,7 @@
     <module>kafka</module>
     <module>spark</module>
     <module>databases</module>
+    <module>native</module>
     <module>netty-suite</module>
     <module>netty-suite-4.1</module>
     <module>agents</module>

@@ -98,6 +98,14 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- This only orders the build. -->
+    <dependency>
+      <groupId>dev.shunt</groupId>
+      <artifactId>shunt-preload</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -148,6 +156,10 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <resource>dev/shunt/bench/dummy.jar</resource>
                   <file>${project.basedir}/../dummy-passthrough/target/dummy.jar</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>dev/shunt/bench/libshunt.so</resource>
+                  <file>${project.basedir}/../preload/target/libshunt.so</file>
                 </transformer>
               </transformers>
             </configuration>

@@ -62,6 +62,14 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- This only orders the build. -->
+    <dependency>
+      <groupId>dev.shunt</groupId>
+      <artifactId>shunt-preload</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -113,6 +121,10 @@
                   <resource>dev/shunt/cli/launch/dummy.jar</resource>
                   <file>${project.basedir}/../dummy-passthrough/target/dummy.jar</file>
                 </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>dev/shunt/cli/launch/libshunt.so</resource>
+                  <file>${project.basedir}/../preload/target/libshunt.so</file>
+                </transformer>
               </transformers>
             </configuration>
           </execution>
@@ -130,6 +142,9 @@
             <configuration>
               <target>
                 <property name="top" value="shunt-${project.version}"/>
+                <copy todir="${project.build.directory}">
+                  <fileset dir="${project.basedir}/../preload/target" includes="libshunt.so"/>
+                </copy>
                 <mkdir dir="${project.build.directory}/completion"/>
                 <java jar="${project.build.directory}/shunt.jar" fork="true" failonerror="true" logError="true"
                     output="${project.build.directory}/completion/shunt">
@@ -141,6 +156,7 @@
                   <tarfileset file="${project.build.directory}/shunt.jar" prefix="${top}/lib"/>
                   <tarfileset file="${project.basedir}/../agent/target/adapter.jar" prefix="${top}/lib"/>
                   <tarfileset file="${project.basedir}/../dummy-passthrough/target/dummy.jar" prefix="${top}/lib"/>
+                  <tarfileset dir="${project.basedir}/../preload/target" includes="libshunt.so" prefix="${top}/lib"/>
                   <tarfileset file="${project.build.directory}/completion/shunt" prefix="${top}/share/bash-completion/completions"/>
                 </tar>
               </target>

@@ -203,6 +203,7 @@ active proctype world() {
 end:
   do
   :: atomic { state != RETIRED -> state = RETIRED }  /* shutdown or close, at either end */
+  :: atomic { state == OPEN || state == INVITED -> state = SEALED }  /* a reader, before it sleeps */
   :: atomic { !reset -> reset = true }
   :: atomic { selectorAsleep && tail > head && empty(tcp) && !reset -> assert(false) }
   od

@@ -1,6 +1,7 @@
 // Every form of read and write, and each flag that changes what one means.
 #include "harness.h"
 
+#include <linux/filter.h>
 #include <netinet/tcp.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -124,6 +125,35 @@ CASE(a_read_times_out) {
   FAILS(read(fd, buffer, 1), EAGAIN);
   fill_ring(fd, 3);
   CHECK(recv(fd, buffer, 10, MSG_WAITALL) == 3);
+}
+
+CASE(a_read_times_out_on_bytes_that_never_arrive) {
+  struct sock_fprog drop_all = {1, &(struct sock_filter)BPF_STMT(BPF_RET | BPF_K, 0)};
+  struct timeval limit = {.tv_usec = 20000};
+  CHECK(setsockopt(fd, SOL_SOCKET, SO_ATTACH_FILTER, &drop_all, sizeof drop_all) == 0);
+  CHECK(setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit) == 0);
+  ask(SEND_FILE, 10);
+  FAILS(read(fd, buffer, 1), EAGAIN);
+  CHECK(poll(&(struct pollfd){fd, POLLIN, 0}, 1, 10) == 0);
+  // These enter the ring, behind the lost ones.
+  ask(SEND, 10);
+  FAILS(read(fd, buffer, 1), EAGAIN);
+  CHECK(poll(&(struct pollfd){fd, POLLIN, 0}, 1, 10) == 0);
+  CHECK(setsockopt(fd, SOL_SOCKET, SO_DETACH_FILTER, &(int){0}, sizeof(int)) == 0);
+  CHECK(setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0}, sizeof limit) == 0);
+  receive_next(fd, 20);
+}
+
+CASE(a_bad_buffer_is_an_error) {
+  void *bad[] = {mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+                 mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED, memfd_create("empty", 0), 0)};
+  for (int i = 0; i < 2; i++) {
+    reach_ring(fd);
+    fill_ring(fd, 10);
+    FAILS(read(fd, bad[i], 10), EFAULT);
+    FAILS(write(fd, bad[i], 10), EFAULT);
+    receive_next(fd, 10);
+  }
 }
 
 CASE(nonblocking_is_followed) {

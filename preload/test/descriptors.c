@@ -132,6 +132,7 @@ static void start_in_way(int way, int fd) {
     execlp(head[0], head[0], head[1], head[2], NULL);
   } else if (way == 3 && (child = vfork()) == 0) { // NOLINT(clang-analyzer-security.*)
     execvp(head[0], head);
+    _exit(1);
   }
   if (child > 0) {
     await_exit(child);

@@ -126,9 +126,11 @@ void ask(enum order what, int count) {
 
 void fill_ring(int fd, int count) {
   uint64_t before = kernel_bytes(fd);
+  int earlier = 0;
+  CHECK(ioctl(fd, FIONREAD, &earlier) == 0);
   ask(SEND, count);
   CHECK(!has_library || kernel_bytes(fd) == before);
-  for (int available = 0; available < count;) {
+  for (int available = 0; available < earlier + count;) {
     CHECK(ioctl(fd, FIONREAD, &available) == 0);
   }
 }

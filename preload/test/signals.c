@@ -4,6 +4,8 @@
 #include <netinet/tcp.h>
 #include <setjmp.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 static atomic_int handled;
@@ -78,10 +80,27 @@ CASE(the_program_sees_its_own_handler) {
   CHECK(signal(SIGUSR1, count) == SIG_DFL && signal(SIGUSR1, count) == count);
   CHECK(sigaction(SIGUSR1, NULL, &shown) == 0 && shown.sa_handler == count);
   CHECK(!(shown.sa_flags & SA_SIGINFO) && (shown.sa_flags & SA_RESTART));
-  alarm_every(0, count, (int)(SA_RESETHAND | SA_NODEFER));
-  ualarm(300000, 0);
-  FAILS(read(fd, &(char){0}, 1), EINTR);
+  alarm_every(0, count, (int)(SA_RESETHAND | SA_NODEFER | SA_RESTART));
+  ualarm(5000, 0);
+  while (handled == 0) {
+    order(SEND_LATER, 1);
+    receive_next(fd, 1);
+    await_done();
+  }
   CHECK(handled == 1 && sigaction(SIGALRM, NULL, &shown) == 0 && shown.sa_handler == SIG_DFL);
+}
+
+CASE(a_fault_of_the_program_still_ends_it) {
+  reach_ring(fd);
+  pid_t child = fork();
+  if (child == 0) {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    signal(SIGSEGV, SIG_DFL);
+    *(volatile char *)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1;
+    _exit(0);
+  }
+  int status = 0;
+  CHECK(waitpid(child, &status, 0) == child && WIFSIGNALED(status) && WTERMSIG(status) == SIGSEGV);
 }
 
 static void write_one(int number) {

@@ -105,6 +105,16 @@ CASE(epoll_fires_one_shot) {
   CHECK(events_of(epoll, 10) == 0);
 }
 
+CASE(one_shot_fires_while_the_socket_cannot_be_written) {
+  static char filler[1 << 16];
+  fill_ring(fd, 1);
+  while (send(fd, filler, sizeof filler, MSG_DONTWAIT) > 0 ||
+         poll(&(struct pollfd){fd, POLLOUT, 0}, 1, 50) == 1) {
+  }
+  int epoll = watch(fd, EPOLLIN | EPOLLONESHOT);
+  CHECK(events_of(epoll, -1) == EPOLLIN && events_of(epoll, 0) == 0);
+}
+
 CASE(an_epoll_inside_another_wait) {
   int inner = watch(fd, EPOLLIN);
   fill_ring(fd, 1);
@@ -117,6 +127,30 @@ CASE(an_epoll_inside_another_wait) {
     echoes(fd, 20);
     ask(SEND, 1);
   }
+}
+
+CASE(an_epoll_that_is_no_longer_awaited_uses_the_ring_again) {
+  int inner = watch(fd, EPOLLIN);
+  int outer = watch(inner, EPOLLIN);
+  CHECK(!echoes(fd, 20));
+  rearm(outer, inner, 0);
+  reach_ring(fd);
+  fill_ring(fd, 1);
+  rearm(outer, inner, EPOLLIN);
+  CHECK(events_of(outer, 0) == EPOLLIN);
+}
+
+CASE(a_busy_loop_sees_at_once_what_its_own_thread_has_done) {
+  struct pollfd fds[] = {{fd, POLLIN, 0}, {eventfd(0, 0), POLLIN, 0}};
+  for (uint64_t round = 0, value = 1; round < 100; round++) {
+    CHECK(poll(fds, 2, 0) == 0 && poll(fds, 2, 0) == 0);
+    CHECK(write(fds[1].fd, &value, sizeof value) > 0 && poll(fds, 2, 0) == 1);
+    CHECK(read(fds[1].fd, &value, sizeof value) > 0 && poll(fds, 2, 0) == 0);
+    fds[1].events = POLLOUT;
+    CHECK(poll(fds, 2, 0) == 1);
+    fds[1].events = POLLIN;
+  }
+  fill_ring(fd, 1);
 }
 
 static void *await_input(void *epoll) {

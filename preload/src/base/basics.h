@@ -18,6 +18,9 @@
 // Locks are held only briefly, so a thread tries for a while before it sleeps on one.
 #define BRIEF_LOCK PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP
 
+// Paths are kept short, since a wrapper may run on the small stack of a coroutine.
+enum { MAX_OPTION_PATH = 255, PATH_ROOM = 512 };
+
 #define MICROSECOND INT64_C(1000)
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)

@@ -53,6 +53,14 @@ bool guard_restarts(void) {
 
 static void relay(int number, siginfo_t *info, void *context);
 
+static bool is_bad_access(int number) {
+  return number == SIGBUS || number == SIGSEGV;
+}
+
+static void send_again(int number, siginfo_t *info) {
+  REAL(syscall)(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info);
+}
+
 // Sends the signal to this thread again, blocked until it leaves.
 static void put_off(int number, siginfo_t *info, ucontext_t *context) {
   int interrupted_errno = errno;
@@ -65,20 +73,25 @@ static void put_off(int number, siginfo_t *info, ucontext_t *context) {
     REAL(sigaction)(number, &action, NULL);
   }
   guard.put_off |= bit;
-  REAL(syscall)(SYS_rt_tgsigqueueinfo, getpid(), REAL(syscall)(SYS_gettid), number, info);
+  send_again(number, info);
   errno = interrupted_errno;
 }
 
 static void relay(int number, siginfo_t *info, void *context) {
-  bool is_fault = number == SIGBUS && info->si_code > 0;
-  if (is_fault && guard.inside && mend_truncation && mend_truncation(info->si_addr)) {
+  bool is_fault = is_bad_access(number) && info->si_code > 0;
+  if (is_fault && guard.inside && mend_truncation(info->si_addr)) {
     return;
+  }
+  if (is_fault && guard.escape) {
+    pthread_sigmask(SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL);
+    siglongjmp(*guard.escape, 1);
   }
   sighandler_t wanted = handlers[number];
   if (wanted == SIG_DFL || wanted == SIG_IGN) {
     if (wanted == SIG_DFL || is_fault) {
+      // It ends the process as it would have, with the same details in a core dump.
       REAL(signal)(number, SIG_DFL);
-      raise(number);
+      send_again(number, info);
     }
     return;
   }
@@ -96,13 +109,13 @@ static void relay(int number, siginfo_t *info, void *context) {
   guard.put_off = pending;
 }
 
-// A fault cannot wait, so its handler is left alone.
+// A fault cannot wait, so the handlers of other kinds are left alone.
 static bool is_relayed(int number, const struct sigaction *action) {
-  if (number == SIGBUS) {
+  if (is_bad_access(number)) {
     return mend_truncation != NULL;
   }
-  return relaying && number > 0 && number < NSIG && number != SIGSEGV && number != SIGILL &&
-         number != SIGFPE && number != SIGTRAP && number != SIGSYS && number != SIGABRT &&
+  return relaying && number > 0 && number < NSIG && number != SIGILL && number != SIGFPE &&
+         number != SIGTRAP && number != SIGSYS && number != SIGABRT &&
          action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
 }
 
@@ -153,8 +166,9 @@ void guard_take_over_handlers(void) {
   }
 }
 
-void guard_catch_truncation(bool (*mend)(void *address)) {
+void guard_catch_faults(bool (*mend)(void *address)) {
   if (!atomic_exchange(&mend_truncation, mend)) {
     take_over(SIGBUS);
+    take_over(SIGSEGV);
   }
 }

@@ -5,6 +5,7 @@
 
 #include "base/basics.h"
 
+#include <setjmp.h>
 #include <signal.h>
 
 struct guard {
@@ -13,6 +14,8 @@ struct guard {
   volatile uint64_t put_off;
   volatile int last_signal;
   volatile int handlers_running;
+  // Where a fault leads while the program's buffers are being copied.
+  sigjmp_buf *volatile escape;
   int cancel_state;
   int callers_errno;
 };
@@ -33,8 +36,9 @@ bool guard_restarts(void);
 // From now on every handler is called through the library. It may be repeated.
 void guard_take_over_handlers(void);
 
-// From now on a SIGBUS inside is first shown to `mend`, which returns whether it has mended it.
-void guard_catch_truncation(bool (*mend)(void *address));
+// From now on a bad access inside is first shown to `mend`, which returns whether it has mended it,
+// and else takes the thread's escape.
+void guard_catch_faults(bool (*mend)(void *address));
 
 int guard_sigaction(int number, const struct sigaction *wanted, struct sigaction *before);
 

@@ -29,7 +29,7 @@ static bool is_tcp(int fd) {
 static void append(const char *line, size_t length) {
   int file = -1;
   if (options.log_file) {
-    char path[PATH_MAX];
+    char path[PATH_ROOM];
     log_fill_in_pid(path, sizeof path, options.log_file);
     file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   }

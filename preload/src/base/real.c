@@ -4,6 +4,7 @@
 #include <errno.h>
 
 _Atomic(void *) real_calls[REAL_COUNT];
+PER_THREAD unsigned real_calls_made;
 
 // Stands for a call that an older C library lacks.
 static int missing(void) {

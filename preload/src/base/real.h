@@ -1,6 +1,8 @@
 // The C library's own versions of the calls that this library wraps.
 #pragma once
 
+#include "base/basics.h"
+
 // clang-format off
 #define WRAPPED_CALLS(X)                                                                           \
   X(read) X(readv) X(preadv2) X(recv) X(recvfrom) X(recvmsg) X(recvmmsg)                           \
@@ -21,6 +23,9 @@ enum real_call { WRAPPED_CALLS(REAL_INDEX) REAL_COUNT };
 
 extern _Atomic(void *) real_calls[REAL_COUNT];
 
+// How often this thread has made one.
+extern PER_THREAD unsigned real_calls_made;
+
 // Looks all of them up, as that is not safe inside a signal handler.
 void real_resolve(void);
 
@@ -29,6 +34,7 @@ static inline void *real_address(enum real_call call) {
   if (!real_calls[call]) {
     real_resolve();
   }
+  real_calls_made++;
   return real_calls[call];
 }
 

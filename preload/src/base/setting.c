@@ -91,10 +91,9 @@ const char *setting_text(const char *variable) {
   return keep(variable, "", text, length);
 }
 
-const char *setting_path(const char *variable, const char *otherwise) {
-  const char *path = setting_text(variable);
-  if (!path || *path == '/') {
-    return path ? path : otherwise;
+static const char *whole_path(const char *variable, const char *path) {
+  if (*path == '/') {
+    return path;
   }
   if (*path != '~') {
     // A daemon changes its working directory.
@@ -108,6 +107,15 @@ const char *setting_path(const char *variable, const char *otherwise) {
     setting_refuse(variable, "cannot tell which home it means: give the whole path");
   }
   return keep(variable, home, path + 1, strlen(path + 1));
+}
+
+const char *setting_path(const char *variable, const char *otherwise) {
+  const char *typed = setting_text(variable);
+  const char *path = typed ? whole_path(variable, typed) : otherwise;
+  if (path && strlen(path) > MAX_OPTION_PATH) {
+    setting_refuse(variable, "the whole path may have at most 255 bytes");
+  }
+  return path;
 }
 
 static int position_among(const char *word, const char *words) {

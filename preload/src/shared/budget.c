@@ -52,7 +52,7 @@ static int64_t left_in(const struct cgroup_files *files, const char *group) {
     return UNLIMITED;
   }
   int64_t left = limit - number_in(group, files->usage, limit);
-  char stat[MAX_TEXT];
+  static char stat[MAX_TEXT];
   proc_read(stat, sizeof stat, "%s/memory.stat", group);
   for (size_t i = 0; i < COUNT_OF(files->cached); i++) {
     const char *line = strstr(stat, files->cached[i]);
@@ -63,8 +63,8 @@ static int64_t left_in(const struct cgroup_files *files, const char *group) {
 
 // In a container the mount begins at the process's own group, which the walk upwards reaches.
 static int64_t cgroup_share(void) {
-  char group[MAX_TEXT];
-  char text[MAX_TEXT / 2];
+  static char group[MAX_TEXT];
+  static char text[MAX_TEXT / 2];
   proc_read(text, sizeof text, "/proc/self/cgroup");
   const struct cgroup_files *files = &versions[strstr(text, versions[0].line_in_proc) ? 0 : 1];
   const char *line = strstr(text, files->line_in_proc);

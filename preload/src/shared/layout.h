@@ -21,7 +21,7 @@ enum answer { ANSWER_NONE, ANSWER_YES, ANSWER_NO_ROOM, ANSWER_GONE, ANSWER_STRAN
 enum role { JOINER, OFFERER };
 enum { HEAD_WITHDRAWN = 1 };
 
-struct control {
+struct control { // NOLINT(clang-analyzer-optin.performance.Padding)
   word gate;
   word tcp_count;
   word mark;
@@ -100,11 +100,12 @@ static_assert(offsetof(struct header, proposal) == 112, "segment");
 static_assert(offsetof(struct header, controls[1].ended) == 512 + 144, "segment");
 static_assert(offsetof(struct status, slots[1].received_ring) == 512 + 256 + 192, "status");
 
+#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
 #define WORD_VALUE (UINT64_MAX >> 16)
 
 static inline uint64_t checked(uint64_t value) {
   value &= WORD_VALUE;
-  return ((value + 1) * UINT64_C(0x9E3779B97F4A7C15) & ~WORD_VALUE) | value;
+  return ((value + 1) * GOLDEN_RATIO & ~WORD_VALUE) | value;
 }
 
 static inline bool is_intact(uint64_t stored) {

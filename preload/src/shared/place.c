@@ -4,7 +4,6 @@
 #include "base/proc.h"
 #include "shared/status.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,17 +20,17 @@ static bool is_for_group(void) {
   return options.group != NO_GROUP;
 }
 
-void place_path(char path[PATH_MAX], const char *prefix, uint64_t id) {
-  snprintf(path, PATH_MAX, "%s/%s-%" PRIx64, place.folder, prefix, id);
+void place_path(char path[PATH_ROOM], const char *prefix, uint64_t id) {
+  snprintf(path, PATH_ROOM, "%s/%s-%" PRIx64, place.folder, prefix, id);
 }
 
-void place_offer_path(char path[PATH_MAX], const struct endpoint *one,
+void place_offer_path(char path[PATH_ROOM], const struct endpoint *one,
                       const struct endpoint *other) {
   char names[2][ENDPOINT_TEXT];
   endpoint_name(one, names[0]);
   endpoint_name(other, names[1]);
   int low = strcmp(names[0], names[1]) < 0 ? 0 : 1;
-  snprintf(path, PATH_MAX, "%s/offer-%" PRIu64 "-%s-%s", place.folder, place.network, names[low],
+  snprintf(path, PATH_ROOM, "%s/offer-%" PRIu64 "-%s-%s", place.folder, place.network, names[low],
            names[1 - low]);
 }
 
@@ -58,7 +57,7 @@ bool place_read_offer(int file, struct header *offer) {
 
 // Holds a lock while it removes the file, so that an owner that has just made it starts again.
 static bool is_alive(uint64_t id, bool removes_if_dead) {
-  char path[PATH_MAX];
+  char path[PATH_ROOM];
   place_path(path, "agent", id);
   int file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
   if (file < 0) {
@@ -76,39 +75,43 @@ bool place_is_alive(uint64_t id) {
   return is_alive(id, false);
 }
 
-static bool is_stale_offer(int folder, const char *name) {
-  struct header offer;
-  int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-  if (file < 0) {
-    return false;
+static bool has_prefix(const char *name, const char *prefix) {
+  return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
+static bool sweep_process(int folder, const char *name, void *someone_died) {
+  const char *dash = strchr(name, '-');
+  uint64_t id = dash ? strtoull(dash + 1, NULL, 16) : 0;
+  if (has_prefix(name, "agent-")) {
+    *(bool *)someone_died |= !is_alive(id, true);
+  } else if (has_prefix(name, "draft-") && !place_is_alive(id)) {
+    unlinkat(folder, name, 0);
   }
-  bool stale = !place_read_offer(file, &offer) || !place_is_alive(offer.offerer_id);
-  close(file);
-  return stale;
+  return true;
+}
+
+static bool sweep_offer(int folder, const char *name, void *unused) {
+  (void)unused;
+  int file = has_prefix(name, "offer-")
+                 ? openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
+                 : -1;
+  struct header offer;
+  if (file >= 0 && (!place_read_offer(file, &offer) || !place_is_alive(offer.offerer_id))) {
+    unlinkat(folder, name, 0);
+  }
+  if (file >= 0) {
+    close(file);
+  }
+  return true;
 }
 
 // Removes what killed processes have left.
 static void sweep(void) {
-  DIR *folder = opendir(place.folder);
-  if (!folder) {
-    return;
-  }
   bool someone_died = false;
-  for (const struct dirent *entry; (entry = readdir(folder));) {
-    const char *name = entry->d_name;
-    if (strncmp(name, "agent-", 6) == 0) {
-      someone_died |= !is_alive(strtoull(name + 6, NULL, 16), true);
-    } else if (strncmp(name, "draft-", 6) == 0 && !place_is_alive(strtoull(name + 6, NULL, 16))) {
-      unlinkat(dirfd(folder), name, 0);
-    }
+  proc_list(place.folder, sweep_process, &someone_died);
+  if (someone_died) {
+    proc_list(place.folder, sweep_offer, NULL);
   }
-  rewinddir(folder);
-  for (const struct dirent *entry; someone_died && (entry = readdir(folder));) {
-    if (strncmp(entry->d_name, "offer-", 6) == 0 && is_stale_offer(dirfd(folder), entry->d_name)) {
-      unlinkat(dirfd(folder), entry->d_name, 0);
-    }
-  }
-  closedir(folder);
 }
 
 // A group's folder appears with its mode in place, or another member would refuse it.
@@ -116,7 +119,7 @@ static int make_folder(void) {
   if (!is_for_group()) {
     return (int)or_errno(mkdir(place.folder, 0700));
   }
-  char draft[PATH_MAX];
+  char draft[PATH_ROOM];
   snprintf(draft, sizeof draft, "%s.XXXXXX", place.folder);
   if (!mkdtemp(draft)) {
     return -errno;
@@ -197,10 +200,10 @@ bool place_enter(void) {
     return true;
   }
   int error = -status_show();
-  if (error) {
-    log_staying_on_tcp("cannot take this process's file", place.folder, error);
-  } else {
+  if (!error) {
     sweep();
+  } else if (error != ECANCELED) {
+    log_staying_on_tcp("cannot take this process's file", place.folder, error);
   }
   return !error;
 }

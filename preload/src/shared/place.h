@@ -4,11 +4,10 @@
 #include "shared/endpoint.h"
 #include "shared/layout.h"
 
-#include <limits.h>
 #include <sys/types.h>
 
 struct place {
-  char folder[PATH_MAX - NAME_MAX];
+  char folder[MAX_OPTION_PATH + 32];
   uint64_t id;
   uint64_t boot;
   uint64_t network;
@@ -23,8 +22,8 @@ extern pthread_mutex_t store_lock;
 // Readies the folder, which may have been emptied, or be another after a change of user.
 bool place_enter(void);
 
-void place_path(char path[PATH_MAX], const char *prefix, uint64_t id);
-void place_offer_path(char path[PATH_MAX], const struct endpoint *one,
+void place_path(char path[PATH_ROOM], const char *prefix, uint64_t id);
+void place_offer_path(char path[PATH_ROOM], const struct endpoint *one,
                       const struct endpoint *other);
 
 // A new file that all who may enter the folder can use, or -1.

@@ -16,7 +16,7 @@ enum { MAX_SIZE = 4 << 20, MAX_SLOTS = MAX_SIZE / sizeof(struct status_slot), MA
 
 _Atomic(struct status *) status;
 
-static char path[PATH_MAX];
+static char path[PATH_ROOM];
 static ino_t inode;
 static size_t size;
 static bool removed;
@@ -27,7 +27,7 @@ static size_t free_count;
 static uint16_t free_slots[MAX_SLOTS];
 
 bool status_is_shown(void) {
-  char wanted[PATH_MAX];
+  char wanted[PATH_ROOM];
   place_path(wanted, "agent", place.id);
   struct stat found;
   return status && !mended && lstat(wanted, &found) == 0 && found.st_ino == inode &&

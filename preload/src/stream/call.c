@@ -1,6 +1,7 @@
 #include "stream/call.h"
 
 #include "base/real.h"
+#include "stream/keeper.h"
 #include "stream/pairing.h"
 #include "stream/report.h"
 
@@ -17,8 +18,7 @@ static bool measure(struct call *call) {
   }
   for (size_t i = 0; i < message->msg_iovlen; i++) {
     size_t length = message->msg_iov[i].iov_len;
-    if (length > SSIZE_MAX - call->length ||
-        (length && !message->msg_iov[i].iov_base && !(call->flags & MSG_TRUNC))) {
+    if (length > SSIZE_MAX - call->length) {
       return false;
     }
     call->length += length;
@@ -56,6 +56,7 @@ bool call_end(struct call *call, ssize_t *result) {
     report_counts(connection);
     connection_unlock(connection);
   }
+  keeper_start_if_wanted();
   *result = guard_return(is_socket ? *result : 0);
   return is_socket;
 }
@@ -81,8 +82,9 @@ size_t call_slice(const struct call *call, size_t offset, size_t length, struct 
   return count;
 }
 
-void call_copy(const struct call *call, size_t offset, size_t length, const struct ring *ring,
-               uint64_t position, bool into_ring) {
+__attribute__((noinline)) static void copy(const struct call *call, size_t offset, size_t length,
+                                           const struct ring *ring, uint64_t position,
+                                           bool into_ring) {
   for (const struct iovec *piece = call->message->msg_iov; length > 0;) {
     if (offset >= piece->iov_len) {
       offset -= piece++->iov_len;
@@ -90,13 +92,26 @@ void call_copy(const struct call *call, size_t offset, size_t length, const stru
     }
     size_t index = position & (ring->capacity - 1);
     size_t step = MIN(MIN(length, piece->iov_len - offset), ring->capacity - index);
-    unsigned char *buffer = (unsigned char *)piece->iov_base + offset;
+    unsigned char *buffer = (unsigned char *)((uintptr_t)piece->iov_base + offset);
     memcpy(into_ring ? ring->bytes + index : buffer, into_ring ? buffer : ring->bytes + index,
            step);
     offset += step;
     position += step;
     length -= step;
   }
+}
+
+bool call_copy(const struct call *call, size_t offset, size_t length, const struct ring *ring,
+               uint64_t position, bool into_ring) {
+  sigjmp_buf escape;
+  if (sigsetjmp(escape, 0) != 0) {
+    guard.escape = NULL;
+    return false;
+  }
+  guard.escape = &escape;
+  copy(call, offset, length, ring, position, into_ring);
+  guard.escape = NULL;
+  return true;
 }
 
 static ssize_t move(struct call *call, size_t length, int flags, bool reads) {

@@ -36,8 +36,8 @@ static inline bool call_blocks(const struct call *call) {
 // Describes a part of the buffers, and returns the number of pieces.
 size_t call_slice(const struct call *call, size_t offset, size_t length, struct iovec *pieces);
 
-// Copies between a part of the buffers and a ring.
-void call_copy(const struct call *call, size_t offset, size_t length, const struct ring *ring,
+// Copies between a part of the buffers and a ring. It fails where the kernel would say EFAULT.
+bool call_copy(const struct call *call, size_t offset, size_t length, const struct ring *ring,
                uint64_t position, bool into_ring);
 
 // Lets the kernel move the next bytes. It leaves `done` alone.

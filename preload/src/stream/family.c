@@ -126,6 +126,7 @@ static void after_fork_in_child(void) {
   table_adopt_after_fork(was_on);
   if (was_on) {
     keeper_is_running = false;
+    keeper_is_wanted = false;
     status_forget();
     pthread_mutex_unlock(&pool_lock);
     segment_forget_spares();

@@ -73,7 +73,7 @@ bool gate_invite(struct connection *connection) {
   }
   if (!stream->is_proven ||
       (gate != packed(head, GATE_SHUT) && gate != packed(head, GATE_SEALED)) ||
-      has_sleeper(connection) || !keeper_ensure()) {
+      has_sleeper(connection) || !keeper_runs()) {
     return false;
   }
   nagle_suspend(connection);

@@ -55,7 +55,7 @@ static void refuse(struct connection *connection, enum answer answer) {
   if (segment->offered_inode) {
     // Whoever else has claimed it may have died before unlinking it.
     header->claim = 1;
-    char path[PATH_MAX];
+    char path[PATH_ROOM];
     place_offer_path(path, &connection->stream->local, &connection->stream->peer);
     place_remove(path, segment->offered_inode);
   }
@@ -85,9 +85,7 @@ static struct move say_yes(struct connection *connection, enum pairing_state nex
   if (obstacle) {
     return refusal(connection, ON_TCP, obstacle);
   }
-  if (!keeper_start()) {
-    return no_room(connection);
-  }
+  keeper_is_wanted = true;
   struct segment *segment = connection->segment;
   segment->header->pids[segment->role] = (uint64_t)getpid();
   segment->header->answers[segment->role] = ANSWER_YES;
@@ -187,7 +185,7 @@ static struct move make_offer(struct connection *connection, const char *path) {
   if (!budget_has_room_for(segment_size(ring_bytes))) {
     return no_room(connection);
   }
-  char draft[PATH_MAX];
+  char draft[PATH_ROOM];
   place_path(draft, "draft", place.id);
   int file = place_create(draft);
   if (file < 0) {
@@ -207,7 +205,7 @@ static struct move look(struct connection *connection, bool may_offer) {
   if (segment_count > 0 && !budget_can_spare(segment_size(options.ring_bytes))) {
     segment_expire_spares(0);
   }
-  char path[PATH_MAX];
+  char path[PATH_ROOM];
   place_offer_path(path, &connection->stream->local, &connection->stream->peer);
   int file = open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
   if (file < 0) {

@@ -95,25 +95,19 @@ static ssize_t nap(struct call *call, short events, int64_t *deadline) {
 
 // Returns once it has something, or the end, or an error.
 static ssize_t await_and_take(struct call *call, int64_t *deadline) {
-  if (gate_input(call->connection) < INPUT_BEFORE_RING) {
-    ssize_t found = spin_for_input(call);
-    if (found < 0) {
-      return found;
-    }
-    if ((!found || !call->connection->has_rings) &&
-        gate_close(call->connection) < INPUT_BEFORE_RING) {
-      ssize_t count = read_in_kernel(call);
-      // The kernel has already waited for all that it would.
-      call->flags &= ~MSG_WAITALL;
-      return count;
-    }
+  ssize_t found = gate_input(call->connection) >= INPUT_BEFORE_RING ? 1 : spin_for_input(call);
+  ssize_t count = found > 0 && call->connection->has_rings ? merge_take(call) : -EAGAIN;
+  if (found < 0 || count != -EAGAIN) {
+    return found < 0 ? found : count;
   }
-  ssize_t count = merge_take(call);
-  if (count != -EAGAIN) {
-    return count;
+  enum input input = gate_close(call->connection);
+  if (input >= INPUT_BEFORE_RING) {
+    return input == INPUT_IN_RING ? LOOK_AGAIN : nap(call, POLLIN, deadline);
   }
-  return gate_close(call->connection) == INPUT_BEFORE_RING ? nap(call, POLLIN, deadline)
-                                                           : LOOK_AGAIN;
+  count = read_in_kernel(call);
+  // The kernel has already waited for all that it would.
+  call->flags &= ~MSG_WAITALL;
+  return count;
 }
 
 static ssize_t read_blocking(struct call *call) {
@@ -164,7 +158,8 @@ ssize_t inbound_read(struct call *call) {
   ssize_t count = call_blocks(call) ? read_blocking(call) : read_at_once(call);
   if (call->connection) {
     watches_note_use(connection);
-    if (call->done > 0 && count < 0 && count != -EINTR && count != -EAGAIN && count != -EBADF) {
+    if (call->done > 0 && count < 0 && count != -EINTR && count != -EAGAIN && count != -EBADF &&
+        count != -EFAULT) {
       connection->stream->deferred_error = (int)-count;
     }
   }

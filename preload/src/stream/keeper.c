@@ -12,6 +12,7 @@ enum { IDLE_TICKS = 50, IDLE_TICKS_WHEN_SHORT = 2, AMPLE_TIMES = 7, TICKS_PER_LO
 #define SPARE_NANOS (2 * SECOND)
 
 atomic_bool keeper_is_running;
+atomic_bool keeper_is_wanted;
 
 // Returns how long a connection may be idle. A look reads several of the kernel's files.
 static int look_at_memory(int *ticks_until_look) {
@@ -52,7 +53,8 @@ static void *run(void *unused) {
     }
     pthread_mutex_lock(&store_lock);
     segment_expire_spares(options.active ? SPARE_NANOS : 0);
-    goes_on = keeper_is_running = segment_count > 0;
+    goes_on = segment_count > 0;
+    keeper_is_running = goes_on;
     if (goes_on && --ticks_until_look <= 0) {
       idle_ticks = look_at_memory(&ticks_until_look);
     }
@@ -66,9 +68,11 @@ static void *run(void *unused) {
   return unused;
 }
 
-bool keeper_start(void) {
-  if (keeper_is_running || guard.handlers_running) {
-    return keeper_is_running;
+void keeper_start(void) {
+  static _Atomic int64_t next_try;
+  if (guard.handlers_running || !atomic_exchange(&keeper_is_wanted, false) ||
+      clock_now() < next_try || atomic_exchange(&keeper_is_running, true)) {
+    return;
   }
   // The program's signals are not for this thread.
   sigset_t blocked;
@@ -77,19 +81,11 @@ bool keeper_start(void) {
   sigdelset(&blocked, SIGBUS);
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
   pthread_t thread;
-  keeper_is_running = pthread_create(&thread, NULL, run, NULL) == 0;
-  if (keeper_is_running) {
+  if (pthread_create(&thread, NULL, run, NULL) == 0) {
     pthread_detach(thread);
+  } else {
+    next_try = clock_now() + SECOND;
+    keeper_is_running = false;
   }
   pthread_sigmask(SIG_SETMASK, &before, NULL);
-  return keeper_is_running;
-}
-
-bool keeper_ensure(void) {
-  if (!keeper_is_running) {
-    pthread_mutex_lock(&store_lock);
-    keeper_start();
-    pthread_mutex_unlock(&store_lock);
-  }
-  return keeper_is_running;
 }

@@ -8,9 +8,21 @@
 #define KEEPER_TICK (100 * MILLISECOND)
 
 extern atomic_bool keeper_is_running;
+extern atomic_bool keeper_is_wanted;
 
-// It needs the store's lock. Returns whether the thread runs.
-bool keeper_start(void);
+// No gate may open without it. If it does not run, the next read or write starts it.
+static inline bool keeper_runs(void) {
+  if (!keeper_is_running) {
+    keeper_is_wanted = true;
+  }
+  return keeper_is_running;
+}
 
-// The same without that lock, for a child of fork() that goes on with its parent's rings.
-bool keeper_ensure(void);
+// No lock may be held, as it allocates: a fork() may hold the allocator's and wait for that one.
+void keeper_start(void);
+
+static inline void keeper_start_if_wanted(void) {
+  if (keeper_is_wanted) {
+    keeper_start();
+  }
+}

@@ -104,11 +104,13 @@ static ssize_t release(struct connection *connection, size_t count) {
   return GO_ON;
 }
 
-static void copy_out(const struct call *call, size_t offset, size_t count) {
-  if (!(call->flags & MSG_TRUNC)) {
-    call_copy(call, offset, count, &call->connection->in,
-              call->connection->stream->received.position, false);
-  }
+// Copies the ring's next bytes, of which it releases so many.
+static ssize_t take_ring(const struct call *call, size_t offset, size_t count, size_t released) {
+  struct connection *connection = call->connection;
+  bool is_copied =
+      (call->flags & MSG_TRUNC) ||
+      call_copy(call, offset, count, &connection->in, connection->stream->received.position, false);
+  return is_copied ? release(connection, released) : -EFAULT;
 }
 
 // The kernel's bytes lie on both sides of the ring's, so one look at them leaves a gap for those.
@@ -128,8 +130,7 @@ static ssize_t peek_around_ring(struct call *call, uint64_t gate, size_t due, si
   if (count < 0) {
     return count;
   }
-  copy_out(call, front, middle);
-  ssize_t step = release(call->connection, 0);
+  ssize_t step = take_ring(call, front, middle, 0);
   call->done = step == TAKEN ? (size_t)count + ((size_t)count >= front ? middle : 0) : 0;
   return step;
 }
@@ -159,8 +160,7 @@ static ssize_t step_with_bytes_in_ring(struct call *call, uint64_t gate, size_t 
   }
   stream->read_tcp_last = false;
   size_t count = MIN(unread, call->length - call->done);
-  copy_out(call, call->done, count);
-  ssize_t step = release(connection, count);
+  ssize_t step = take_ring(call, call->done, count, count);
   call->done += step == TAKEN ? count : 0;
   return step == TAKEN && state_of(gate) != GATE_OPEN ? GO_ON : step;
 }

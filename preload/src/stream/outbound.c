@@ -47,7 +47,7 @@ static bool may_open(const struct connection *connection) {
          stream->sent.in_kernel == 0 &&
          (stream->is_proven ||
           stream->tcp_writes - stream->tcp_writes_at_unproven_read >= ONE_WAY_WRITES) &&
-         keeper_ensure();
+         keeper_runs();
 }
 
 static bool advance_gate(struct connection *connection, uint64_t expected, size_t length) {
@@ -78,8 +78,8 @@ static enum ring_write write_ring(struct call *call, size_t length) {
   if (stream->sent.position + length > stream->room_end && room(connection) < length) {
     return FULL;
   }
-  call_copy(call, call->done, length, &connection->out, stream->sent.position, true);
-  if (clock_now() >= stream->next_contact ||
+  if (!call_copy(call, call->done, length, &connection->out, stream->sent.position, true) ||
+      clock_now() >= stream->next_contact ||
       (!(stream->open_gate && advance_gate(connection, stream->open_gate, length)) &&
        !(may_open(connection) && open_gate(connection, length)))) {
     return NOT_ADMITTED;

@@ -222,7 +222,7 @@ void pairing_step(struct connection *connection) {
   if (connection->has_rings) {
     follow_peer(connection);
   } else if (stream->holders == 1 && !connection->has_departed && !guard.handlers_running) {
-    // Another holder could not map a new segment, and a signal handler may not allocate.
+    // Another holder could not map a new segment, and a signal handler's stack may be tiny.
     step_unpaired(connection);
   }
   report_list(connection);

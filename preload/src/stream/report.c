@@ -34,7 +34,7 @@ static bool mend(void *address) {
 }
 
 bool report_presence(void) {
-  guard_catch_truncation(mend);
+  guard_catch_faults(mend);
   return place_enter();
 }
 

@@ -1,10 +1,8 @@
 #include "waiting/compilers.h"
 
-#include "base/guard.h"
 #include "base/proc.h"
 #include "shared/place.h"
 
-#include <dirent.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +15,7 @@ static const char *const names[] = {"C1 CompilerThre\n", "C2 CompilerThre\n"};
 
 struct peer {
   int pid;
-  bool is_searched;
+  int threads_seen;
   long threads[COUNT_OF(names)];
   int64_t nanos;
 };
@@ -52,31 +50,27 @@ void compilers_note_peer(uint64_t pid) {
   pthread_mutex_unlock(&store_lock);
 }
 
-static void find_threads(struct peer *peer) {
-  char text[64];
-  snprintf(text, sizeof text, "/proc/%d/task", peer->pid);
-  DIR *tasks = opendir(text);
-  const struct dirent *task;
-  for (int seen = 0; tasks && seen < OLDEST_THREADS && (task = readdir(tasks)); seen++) {
-    proc_read(text, sizeof text, "/proc/%d/task/%s/comm", peer->pid, task->d_name);
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-      if (!peer->threads[i] && strcmp(text, names[i]) == 0) {
-        peer->threads[i] = strtol(task->d_name, NULL, 10);
-      }
+static bool look_at_thread(int folder, const char *id, void *of_peer) {
+  (void)folder;
+  struct peer *peer = of_peer;
+  char name[64];
+  proc_read(name, sizeof name, "/proc/%d/task/%s/comm", peer->pid, id);
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    if (!peer->threads[i] && strcmp(name, names[i]) == 0) {
+      peer->threads[i] = strtol(id, NULL, 10);
     }
   }
-  if (tasks) {
-    closedir(tasks);
-  }
-  peer->is_searched = true;
+  return ++peer->threads_seen < OLDEST_THREADS;
 }
 
 double compilers_share(int64_t now) {
   int64_t total = 0;
   int at_work = 0;
   for (struct peer *peer = peers; peer < peers + MAX_PEERS && peer->pid; peer++) {
-    if (!peer->is_searched && !guard.handlers_running) {
-      find_threads(peer);
+    if (peer->threads_seen == 0) {
+      char tasks[64];
+      snprintf(tasks, sizeof tasks, "/proc/%d/task", peer->pid);
+      proc_list(tasks, look_at_thread, peer);
     }
     int64_t before = peer->nanos;
     peer->nanos = nanos_of(peer);

@@ -3,6 +3,7 @@
 #include "base/newer.h"
 #include "base/options.h"
 #include "base/real.h"
+#include "stream/call.h"
 #include "waiting/spin.h"
 #include "waiting/wait.h"
 
@@ -104,22 +105,35 @@ static bool correct(struct watch *watch, struct epoll_event *event, bool is_read
   return true;
 }
 
+// The kernel fires a one-shot watch if it can, as only then is that wholly disarmed. Returns
+// whether it has been left to it, or to a sleeper that may just have been given its one event.
+static bool leave_to_kernel(struct epoll_wait *wait, struct watch *watch) {
+  bool has_sleeper = wait->poller->sleepers > wait->poller->nestings;
+  if (!has_sleeper && !kernel_has(watch->connection, POLLOUT)) {
+    return false;
+  }
+  if (!has_sleeper && !watch->is_poked) {
+    watch_poke(watch, true);
+  }
+  wait->wait.is_kernel_due = true;
+  return has_sleeper || watch->is_poked;
+}
+
 static bool add_event(struct epoll_wait *wait, struct watch *watch) {
   bool is_ready = watch_wants_input(watch) && wait_looks_at(&wait->wait, watch->connection);
-  bool has_news = is_ready && watch_has_news(watch);
   struct epoll_event *event =
       is_ready || watch->is_poked || watch_is_one_shot(watch) ? kernels_event(wait, watch) : NULL;
-  if (!event && has_news && watch_is_one_shot(watch)) {
-    // Only the kernel can disarm it. A sleeper may just have been given its one event.
-    if (!watch->is_poked && wait->poller->sleepers == wait->poller->is_nested) {
-      watch_poke(watch, true);
-    }
-    wait->wait.is_kernel_due = true;
-  } else if (!event && has_news && wait->count == wait->room) {
+  bool is_owed = !event && is_ready && watch_has_news(watch) &&
+                 !(watch_is_one_shot(watch) && leave_to_kernel(wait, watch));
+  if (is_owed && wait->count == wait->room) {
     wait->first_left_out = wait->first_left_out ? wait->first_left_out : watch;
-  } else if (!event && has_news) {
+  } else if (is_owed) {
     wait->events[wait->count] = (struct epoll_event){.data = watch->asked.data};
     event = &wait->events[wait->count++];
+    if (watch_is_one_shot(watch)) {
+      epoll_ctl(wait->fd, EPOLL_CTL_MOD, watch->fd,
+                &(struct epoll_event){EPOLLONESHOT, watch->asked.data});
+    }
   }
   if (event && is_ready) {
     event->events |= watch->asked.events & INPUT_EVENTS;
@@ -132,7 +146,7 @@ static bool add_event(struct epoll_wait *wait, struct watch *watch) {
 // The next call begins with those that this one had no room for.
 static void rotate(struct poller *poller, struct watch *first) {
   struct watch **link = &poller->listed;
-  while (*link != first) {
+  while (*link && *link != first) {
     link = &(*link)->next_listed;
   }
   *link = NULL;
@@ -182,6 +196,11 @@ static int ask_kernel(struct wait *base, int64_t nanos, const sigset_t *mask) {
       wait->is_precise && nanos != FOREVER
           ? REAL(epoll_pwait2)(wait->fd, wait->events, wait->room, &limit, mask)
           : REAL(epoll_pwait)(wait->fd, wait->events, wait->room, (int)millis, mask));
+}
+
+static uint64_t fingerprint(struct wait *base) {
+  const struct poller *poller = ((struct epoll_wait *)base)->poller;
+  return poller->owes_rings ? 0 : (uintptr_t)poller * GOLDEN_RATIO + poller->changes;
 }
 
 static int add_rings(struct wait *base, int count) {
@@ -244,8 +263,9 @@ void poller_open(int fd) {
   struct poller *poller = entry ? pool_take(&pollers) : NULL;
   if (poller) {
     poller->descriptors = 1;
-    poller->sleepers = 0;
-    poller->is_nested = poller->owes_rings = false;
+    poller->sleepers = poller->nestings = 0;
+    poller->is_nested_for_good = poller->owes_rings = false;
+    memset(poller->outer, 0, sizeof poller->outer);
     entry->poller = poller;
   }
 }
@@ -278,15 +298,37 @@ static bool hand_to_kernel(struct epoll_wait *wait, struct watch *watch) {
   return stays;
 }
 
-void poller_note_nested(int fd) {
+// Returns by how much the number of nestings changes.
+static int change_nesting(struct poller *poller, struct nesting nesting, bool is_awaited) {
+  struct nesting *free_place = NULL;
+  for (size_t i = 0; nesting.poller && i < COUNT_OF(poller->outer); i++) {
+    struct nesting *place = &poller->outer[i];
+    if (place->poller == nesting.poller && place->fd == nesting.fd) {
+      place->poller = is_awaited ? place->poller : NULL;
+      return is_awaited ? 0 : -1;
+    }
+    free_place = place->poller ? free_place : place;
+  }
+  if (is_awaited && free_place) {
+    *free_place = nesting;
+    return 1;
+  }
+  return is_awaited && !atomic_exchange(&poller->is_nested_for_good, true);
+}
+
+void poller_note_nested(int fd, int outer_fd, bool is_awaited) {
   struct poller *poller = table_poller(fd);
-  if (!poller || poller->is_nested) {
+  if (!poller || poller->is_nested_for_good) {
     return;
   }
   guard_enter();
   if ((poller = lock_poller(fd))) {
-    poller->sleepers += !atomic_exchange(&poller->is_nested, true);
-    visit(&(struct epoll_wait){.poller = poller}, hand_to_kernel);
+    int change = change_nesting(poller, (struct nesting){table_poller(outer_fd), fd}, is_awaited);
+    poller->nestings += change;
+    poller->sleepers += change;
+    if (change > 0) {
+      visit(&(struct epoll_wait){.poller = poller}, hand_to_kernel);
+    }
     unlock_poller(poller);
   }
   guard_leave();
@@ -315,8 +357,8 @@ int poller_control(int epoll_fd, int operation, int fd, struct epoll_event *even
 
 int poller_wait(int fd, struct epoll_event *events, int room, int64_t timeout, bool is_precise,
                 const sigset_t *mask) {
-  static const struct wait_kind kind = {has_rings, invite,     begin_sleep,
-                                        end_sleep, ask_kernel, add_rings};
+  static const struct wait_kind kind = {has_rings,  invite,      begin_sleep, end_sleep,
+                                        ask_kernel, fingerprint, add_rings};
   pthread_testcancel();
   guard_enter();
   struct poller *poller = lock_poller(fd);

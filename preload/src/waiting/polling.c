@@ -113,6 +113,21 @@ static int ask_poll(struct wait *wait, int64_t nanos, const sigset_t *mask) {
       REAL(ppoll)(poll_wait->fds, poll_wait->count, nanos == FOREVER ? NULL : &limit, mask));
 }
 
+static uint64_t fingerprint_poll(struct wait *wait) {
+  struct poll_wait *poll_wait = (struct poll_wait *)wait;
+  uint64_t hash = 1;
+  for (struct pollfd *each = poll_wait->fds; each < poll_wait->fds + poll_wait->count; each++) {
+    hash = (hash ^ (uint64_t)each->fd << 16 ^ (uint16_t)each->events) * GOLDEN_RATIO;
+    each->revents = 0;
+  }
+  return hash;
+}
+
+static uint64_t fingerprint_select(struct wait *wait) {
+  (void)wait;
+  return 0;
+}
+
 static int add_rings_to_poll(struct wait *wait, int count) {
   EACH_INPUT(wait, each) {
     if (is_in_ring(wait, each->fd)) {
@@ -155,7 +170,7 @@ static int add_rings_to_select(struct wait *wait, int count) {
 // Also tells an epoll instance that it is being waited for from outside.
 static bool concerns(int fd) {
   if (table_poller(fd)) {
-    poller_note_nested(fd);
+    poller_note_nested(fd, -1, true);
   }
   return table_connection(fd) != NULL;
 }
@@ -187,8 +202,8 @@ bool polling_concerns_select(int limit, const fd_set *readable) {
 }
 
 int polling_poll(struct pollfd *fds, nfds_t count, int64_t timeout, const sigset_t *mask) {
-  static const struct wait_kind kind = {has_rings, invite,   begin_sleep,
-                                        end_sleep, ask_poll, add_rings_to_poll};
+  static const struct wait_kind kind = {has_rings, invite,           begin_sleep,      end_sleep,
+                                        ask_poll,  fingerprint_poll, add_rings_to_poll};
   struct poll_wait poll_wait = {{.kind = &kind, .mask = mask}, fds, count};
   pthread_testcancel();
   guard_enter();
@@ -196,8 +211,9 @@ int polling_poll(struct pollfd *fds, nfds_t count, int64_t timeout, const sigset
 }
 
 int polling_select(int limit, fd_set *sets[3], int64_t timeout, const sigset_t *mask) {
-  static const struct wait_kind kind = {has_rings, invite,     begin_sleep,
-                                        end_sleep, ask_select, add_rings_to_select};
+  static const struct wait_kind kind = {has_rings,          invite,     begin_sleep,
+                                        end_sleep,          ask_select, fingerprint_select,
+                                        add_rings_to_select};
   struct pollfd inputs[limit];
   struct select_wait select_wait = {
       .poll = {{.kind = &kind, .mask = mask}, inputs, 0}, .limit = limit, .sets = sets};

@@ -9,7 +9,7 @@
 
 enum { SENDS_PER_SLEEP = 2, ESTIMATE_RISE = 64, ESTIMATE_FALL = 16, FIRST_SLEEP = 10000 };
 enum { SLEEPS_PER_CREDIT = 32, SPINS_OF_CREDIT = 8, PAID_SPINS_PER_BOOKING = 32 };
-enum { HOT_NANOS = 8000, MAX_UNYIELDING = 250000, KERNEL_CHECK = 10000, PAUSES_PER_STEP = 8 };
+enum { HOT_NANOS = 8000, MAX_UNYIELDING = 250000, PAUSES_PER_STEP = 8 };
 enum { IDLE_YIELD = 1500, SWITCH_NANOS = 2000, STALL = 1000000, AT_WORK = 250000 };
 enum { MAX_BALANCE = 256000000, GRANT = 64000000, STAKE = 16000000, STARVED = 10000000 };
 #define MIN_REST (INT64_C(1) << 27)
@@ -119,7 +119,8 @@ static void note_stall(int64_t start, int64_t end) {
   int64_t lost = end - MAX(start, since);
   if (lost > 0 && end >= rest_end) {
     stall_end = end;
-    if ((balance -= lost) < 0 && compilers_share(end) >= BUSY_COMPILERS_SHARE) {
+    balance -= lost;
+    if (balance < 0 && compilers_share(end) >= BUSY_COMPILERS_SHARE) {
       balance = GRANT;
     } else if (balance < 0) {
       rest(end);
@@ -163,7 +164,7 @@ bool spin_pause(void) {
 }
 
 bool spin_is_kernel_due(void) {
-  bool is_due = own.elapsed - own.last_kernel_check >= KERNEL_CHECK;
+  bool is_due = own.elapsed - own.last_kernel_check >= KERNEL_CHECK_NANOS;
   own.last_kernel_check = is_due ? own.elapsed : own.last_kernel_check;
   return is_due;
 }

@@ -4,6 +4,9 @@
 
 #include "base/basics.h"
 
+// How long busy rings may keep the kernel's news waiting.
+#define KERNEL_CHECK_NANOS (10 * MICROSECOND)
+
 extern _Atomic int64_t spin_saved_nanos;
 extern _Atomic int64_t spin_spun_nanos;
 

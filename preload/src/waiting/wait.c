@@ -1,10 +1,18 @@
 #include "waiting/wait.h"
 
+#include "base/real.h"
 #include "waiting/spin.h"
 
-// The longest sleep on a ring whose bytes lie behind some on TCP. Another thread may read those,
-// and then the kernel has nothing left to wake this one with.
+// The longest sleep on a ring that holds bytes. If they lie behind some on TCP, another thread may
+// read those, and then the kernel has nothing left to wake this one with.
 #define NAP_NANOS MILLISECOND
+
+// The latest time that the kernel had nothing for one of this thread's waits on rings.
+static PER_THREAD struct {
+  uint64_t fingerprint;
+  unsigned real_calls_made;
+  int64_t time;
+} quiet;
 
 bool wait_looks_at(struct wait *wait, struct connection *connection) {
   enum input input = gate_input(connection);
@@ -30,6 +38,21 @@ static int collect(struct wait *wait, bool asks_kernel) {
   return count < 0 ? count : wait->kind->add_rings(wait, count);
 }
 
+// A busy loop need not ask the kernel each time round. It does if its set has changed, or if this
+// thread has made any other call, whose outcome it may expect to see.
+static int collect_first(struct wait *wait) {
+  uint64_t fingerprint = wait->kind->fingerprint(wait);
+  if (fingerprint && fingerprint == quiet.fingerprint && real_calls_made == quiet.real_calls_made &&
+      spin_start() - quiet.time < KERNEL_CHECK_NANOS) {
+    return collect(wait, false);
+  }
+  int count = wait->kind->ask_kernel(wait, 0, NULL);
+  quiet.fingerprint = count == 0 ? fingerprint : 0;
+  quiet.real_calls_made = real_calls_made;
+  quiet.time = spin_start();
+  return count < 0 ? count : wait->kind->add_rings(wait, count);
+}
+
 // The signals that the call's mask lets in.
 static bool has_unmasked(const struct wait *wait, bool of_pending) {
   sigset_t pending;
@@ -46,9 +69,8 @@ static bool has_unmasked(const struct wait *wait, bool of_pending) {
   return false;
 }
 
-// The kernel is asked first, so no call reports less than it would over TCP.
 static int spin(struct wait *wait) {
-  int count = collect(wait, true);
+  int count = collect_first(wait);
   for (bool in_time = true; count == 0 && in_time;) {
     release(wait);
     in_time = spin_pause();
@@ -71,27 +93,35 @@ static int sleep_in_kernel(struct wait *wait, int64_t nanos) {
   return count;
 }
 
-int wait_for_events(struct wait *wait, int64_t timeout) {
+static int sleep_until_events(struct wait *wait, int64_t timeout, int64_t start) {
   const struct wait_kind *kind = wait->kind;
-  bool has_rings = kind->has_rings(wait);
-  int64_t start = timeout > 0 && timeout < FOREVER ? clock_now() : 0;
   int count = 0;
-  bool has_waited = has_rings && spin_begin(timeout, 0) && kind->invite(wait) && timeout > 0;
-  if (has_waited) {
-    count = spin(wait);
-  } else if (timeout == 0) {
-    count = collect(wait, true);
-    count = count == 0 && wait->is_kernel_due ? collect(wait, true) : count;
-  }
-  for (bool is_over = timeout == 0 && !wait->mask; count == 0 && !is_over; has_waited = true) {
-    int64_t left = start && has_waited ? timeout - (clock_now() - start) : timeout;
+  for (bool is_first = true, is_over = false; count == 0 && !is_over; is_first = false) {
+    int64_t left = start ? timeout - (clock_now() - start) : timeout;
     left = MAX(left, 0);
     enum input input = kind->begin_sleep(wait);
-    int64_t nanos = input == INPUT_BEFORE_RING ? MIN(left, NAP_NANOS) : left;
-    count = input == INPUT_IN_RING ? kind->ask_kernel(wait, 0, NULL) : sleep_in_kernel(wait, nanos);
-    is_over = count == 0 && (left == 0 || (input != INPUT_IN_RING && nanos == left));
+    bool sleeps = input != INPUT_IN_RING || !is_first;
+    int64_t nanos = input >= INPUT_BEFORE_RING ? MIN(left, NAP_NANOS) : left;
+    count = sleeps ? sleep_in_kernel(wait, nanos) : kind->ask_kernel(wait, 0, NULL);
+    is_over = count == 0 && sleeps && nanos == left;
     kind->end_sleep(wait);
     count = count < 0 ? count : kind->add_rings(wait, count);
   }
   return count;
+}
+
+int wait_for_events(struct wait *wait, int64_t timeout) {
+  const struct wait_kind *kind = wait->kind;
+  int64_t start = timeout > 0 && timeout < FOREVER ? clock_now() : 0;
+  bool is_on_rings = kind->has_rings(wait) && spin_begin(timeout, 0) && kind->invite(wait);
+  int count = 0;
+  if (timeout == 0) {
+    count = is_on_rings ? collect_first(wait) : collect(wait, true);
+    count = count == 0 && wait->is_kernel_due ? collect(wait, true) : count;
+  } else if (is_on_rings) {
+    count = spin(wait);
+  }
+  // Only the real call can let in the signals of a mask.
+  return count == 0 && (timeout > 0 || wait->mask) ? sleep_until_events(wait, timeout, start)
+                                                   : count;
 }

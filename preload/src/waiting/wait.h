@@ -17,6 +17,8 @@ struct wait_kind {
   void (*end_sleep)(struct wait *wait);
   // The real call. With time to wait, it is made from outside.
   int (*ask_kernel)(struct wait *wait, int64_t nanos, const sigset_t *mask);
+  // Tells its set from others, and readies an answer with no events. 0 if it cannot.
+  uint64_t (*fingerprint)(struct wait *wait);
   // Adds what the rings hold to the kernel's answer.
   int (*add_rings)(struct wait *wait, int count);
 };

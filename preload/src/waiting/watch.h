@@ -13,9 +13,17 @@ struct poller {
   int descriptors;
   int waiters;
   atomic_int watch_count;
-  // Threads that may be asleep on it. One more for good once another wait has it in its set.
+  // Threads that may be asleep on it, plus `nestings`.
   atomic_int sleepers;
-  atomic_bool is_nested;
+  // The other waits that have it in their sets. Only those in `outer` can ever leave.
+  int nestings;
+  struct nesting {
+    const struct poller *poller;
+    int fd;
+  } outer[2];
+  atomic_bool is_nested_for_good;
+  // It rises whenever its set may have changed.
+  atomic_uint changes;
   // Those that were listed under their connection's lock alone.
   _Atomic(struct watch *) arrivals;
   struct watch *listed;

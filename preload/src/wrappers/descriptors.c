@@ -33,7 +33,7 @@ static int replace_known(int fd, int copy_of, int flags) {
     connection_depart(connection);
     watches_drop(connection);
   }
-  long result = or_errno(copy_of < 0 ? close(fd) : dup3(copy_of, fd, flags));
+  long result = or_errno(copy_of < 0 ? REAL(close)(fd) : REAL(dup3)(copy_of, fd, flags));
   if (is_last) {
     connection_end(connection);
   } else if (connection) {

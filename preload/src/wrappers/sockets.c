@@ -172,9 +172,10 @@ EXPORT int setsockopt(int fd, int level, int name, const void *value, socklen_t 
     return REAL(setsockopt)(fd, level, name, value, length);
   }
   connection->stream->wanted_no_delay = number != 0;
-  return leave_connection(connection, connection->stream->is_nagle_suspended
-                                          ? 0
-                                          : or_errno(setsockopt(fd, level, name, value, length)));
+  return leave_connection(connection,
+                          connection->stream->is_nagle_suspended
+                              ? 0
+                              : or_errno(REAL(setsockopt)(fd, level, name, value, length)));
 }
 
 EXPORT int getsockopt(int fd, int level, int name, void *value, socklen_t *length) {

@@ -126,6 +126,8 @@ static void before_system_call(long number, const long words[]) {
   case SYS_sendfile:
   case SYS_shutdown:
   case SYS_dup:
+  case SYS_fcntl:
+  case SYS_ioctl:
     expose_descriptor((int)words[0]);
     break;
 #ifdef SYS_poll

@@ -81,13 +81,17 @@ EXPORT int epoll_create1(int flags) {
 }
 
 EXPORT int epoll_ctl(int epoll_fd, int operation, int fd, struct epoll_event *event) {
-  if (is_connection(fd)) {
-    return poller_control(epoll_fd, operation, fd, event);
+  int result = is_connection(fd) ? poller_control(epoll_fd, operation, fd, event)
+                                 : REAL(epoll_ctl)(epoll_fd, operation, fd, event);
+  struct poller *poller = table_poller(epoll_fd);
+  if (poller) {
+    poller->changes++;
   }
-  if (is_known(fd)) {
-    poller_note_nested(fd);
+  if (result == 0 && is_known(fd)) {
+    poller_note_nested(fd, epoll_fd,
+                       operation != EPOLL_CTL_DEL && (event->events & (EPOLLIN | EPOLLRDNORM)));
   }
-  return REAL(epoll_ctl)(epoll_fd, operation, fd, event);
+  return result;
 }
 
 static bool is_poller(int fd, const struct epoll_event *events, int room) {

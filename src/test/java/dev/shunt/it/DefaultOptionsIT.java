@@ -67,7 +67,7 @@ class DefaultOptionsIT extends Forking {
 
   private List<AgentStatus.Link> links() throws IOException {
     assertThat(ends).allMatch(end -> end.isAlive() && end.stderr().isEmpty(), "at work");
-    return StatusReader.readAll(sandbox.shmDir().toString()).stream()
+    return StatusReader.readAll(sandbox.shmDir().toString(), null).stream()
         .flatMap(agent -> agent.connections().stream())
         .toList();
   }

@@ -155,6 +155,46 @@ class ScenariosIT {
         ScenariosIT::stayedOnTcp);
   }
 
+  @TestFactory
+  Stream<DynamicTest> withTheLibraryAtBothEnds() throws Exception {
+    return compare(CHOSEN, jvm -> jvm.preload(ENDLESS_SPIN), ScenariosIT::usedTheLibrarysRing);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> withTheLibraryAsServer() throws Exception {
+    return tests(
+        CHOSEN,
+        run(CHOSEN, jvm -> jvm.preload(ENDLESS_SPIN), jvm -> jvm.adapter(ENDLESS_SPIN)),
+        ScenariosIT::usedTheLibrarysRing);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> withTheLibraryAsClientAndFlappingGates() throws Exception {
+    String options = SHORT_SPIN + ",ring=64";
+    return tests(
+        CHOSEN,
+        run(CHOSEN, jvm -> jvm.adapter(options), jvm -> jvm.preload(options)),
+        ScenariosIT::pairedWithTheLibrary);
+  }
+
+  private static void usedTheLibrarysRing(Scenario scenario, ScenarioRun run) {
+    if (suitsTheLibrary(scenario)) {
+      usedTheRing(scenario, run);
+    }
+  }
+
+  private static void pairedWithTheLibrary(Scenario scenario, ScenarioRun run) {
+    if (suitsTheLibrary(scenario)) {
+      pairedAsleep(scenario, run);
+    }
+  }
+
+  /** To the library an asynchronous channel is like any other, and an urgent byte a missed one. */
+  private static boolean suitsTheLibrary(Scenario scenario) {
+    return scenario.route() == Scenario.Route.RING
+        && !scenario.name().startsWith("urgent data: before");
+  }
+
   private static String selectorScenarios() {
     return "(?=.*selector)(?:" + CHOSEN + ")";
   }

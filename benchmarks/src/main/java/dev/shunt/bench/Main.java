@@ -67,7 +67,7 @@ public final class Main implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       description =
-          "Which of ${COMPLETION-CANDIDATES} to run (default: tcp,adapter; for the chart, every transport).")
+          "Which of ${COMPLETION-CANDIDATES} to run (default: tcp,adapter, and library where one end is no JVM; for the chart, every transport).")
   Set<Variant> variants = new LinkedHashSet<>();
 
   @Option(
@@ -246,9 +246,7 @@ public final class Main implements Callable<Integer> {
         new Session(setup, new Session.Choices(rounds, warmup, duration, size, scale));
     try {
       if (chart == null || !named.isEmpty()) {
-        session.compare(
-            named.isEmpty() ? setup.catalogue().carried() : named,
-            variants.isEmpty() ? Variant.DEFAULTS : variants);
+        session.compare(named.isEmpty() ? setup.catalogue().carried() : named, variants);
       }
       if (chart != null) {
         session.sweep(variants.isEmpty() ? Variant.CHARTED : variants);

@@ -55,7 +55,7 @@ final class Session {
       throws IOException, InterruptedException {
     for (Workload workload : workloads) {
       try {
-        compare(workload, variants);
+        compare(workload, variants.isEmpty() ? workload.defaultVariants() : variants);
       } catch (Skipped e) {
         skip(workload.name(), e.getMessage());
       }

@@ -80,14 +80,15 @@ record Trial(
     }
   }
 
-  /** From the first launch to the last exit. */
+  /** From the first launch to the last exit, but a server that is no JVM counts as running. */
   private Measurement timeJob() throws IOException, InterruptedException {
     // Building a command extracts the jars that it names, which is no part of the job.
     command(variant, setup.classPath(workload), workload.program());
     long cpuBefore = cpuNanosOfEndedChildren();
-    long start = System.nanoTime();
-    runProcesses();
-    long end = System.nanoTime();
+    long launch = System.nanoTime();
+    Span clients = runProcesses();
+    long start = workload.plainServer() ? clients.start() : launch;
+    long end = workload.plainServer() ? clients.end() : System.nanoTime();
     Neighbour.tellMeasuredTime(directory(), start, end);
     return Measurement.ofJob(
         plan().operations(), end - start, cpuNanosOfEndedChildren() - cpuBefore);
@@ -103,23 +104,32 @@ record Trial(
     return measurements;
   }
 
-  private void runProcesses() throws IOException, InterruptedException {
-    if (workload.ranks() > 0) {
-      runRanks();
-    } else {
-      converse();
+  private record Span(long start, long end) {}
+
+  /** Returns when the client ran, or the ranks. */
+  private Span runProcesses() throws IOException, InterruptedException {
+    if (workload.ranks() == 0) {
+      return converse();
     }
+    long start = System.nanoTime();
+    runRanks();
+    return new Span(start, System.nanoTime());
   }
 
-  private void converse() throws IOException, InterruptedException {
+  /** A JVM that only starts another program has no agent. */
+  private Span converse() throws IOException, InterruptedException {
     Variant serverVariant = workload.plainServer() ? Variant.TCP : variant;
+    Variant clientVariant = workload.nativeClient() ? Variant.TCP : variant;
     try (Jvm server = start(serverVariant, End.class, "server", workload.program())) {
       server.awaitFile(plan().serverFile());
-      try (Jvm client = start(variant, End.class, "client", workload.program())) {
+      long start = System.nanoTime();
+      try (Jvm client = start(clientVariant, End.class, "client", workload.program())) {
         // Each further plan needs time to connect.
         client.awaitSuccess(planned().plusSeconds(5L * (plans.size() - 1)));
       }
+      Span span = new Span(start, System.nanoTime());
       server.awaitSuccess(Duration.ZERO);
+      return span;
     }
   }
 
@@ -159,6 +169,7 @@ record Trial(
 
   private List<String> command(Variant own, String classPath, String main) throws IOException {
     List<String> command = new ArrayList<>(launcher);
+    command.addAll(variant.launcher(setup, workload));
     command.addAll(own.command(setup, workload, directory()));
     command.addAll(workload.jvmFlags());
     command.addAll(setup.jvmFlags());

@@ -6,6 +6,7 @@ import dev.shunt.bench.work.Transport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +17,8 @@ import java.util.stream.Collectors;
 enum Variant {
   TCP,
   ADAPTER,
+  /** The adapter in a JVM that talks, and libshunt.so under every other program. */
+  LIBRARY,
   /** TCP under an agent that does nothing. */
   EMPTY_AGENT,
   /** The dummy agent, recording a trace. */
@@ -26,7 +29,9 @@ enum Variant {
   AERON,
   UDS,
   BUSY_TCP,
-  FLAG;
+  FLAG,
+  /** The shared-memory transport of a program that has one. */
+  OWN_SHM;
 
   static final List<Variant> DEFAULTS = List.of(TCP, ADAPTER);
   static final List<Variant> CHARTED = List.of(TCP, ADAPTER, AERON, UDS, BUSY_TCP, FLAG);
@@ -49,13 +54,15 @@ enum Variant {
       case UDS -> "Unix domain socket";
       case BUSY_TCP -> "Busy-polled TCP";
       case FLAG -> "Flag in shared memory";
-      case EMPTY_AGENT, TRACE, JFR, STRACE -> "TCP with " + this;
+      case OWN_SHM -> "Its own shared memory";
+      case LIBRARY, EMPTY_AGENT, TRACE, JFR, STRACE -> "TCP with " + this;
     };
   }
 
   Transport transport() {
     return switch (this) {
-      case TCP, ADAPTER, EMPTY_AGENT, TRACE, JFR, STRACE -> Transport.TCP;
+      case OWN_SHM -> Transport.OWN_SHM;
+      case TCP, ADAPTER, LIBRARY, EMPTY_AGENT, TRACE, JFR, STRACE -> Transport.TCP;
       case AERON -> Transport.AERON;
       case UDS -> Transport.UDS;
       case BUSY_TCP -> Transport.BUSY_TCP;
@@ -67,7 +74,8 @@ enum Variant {
   List<String> command(Setup setup, Workload workload, Path directory) throws IOException {
     String java = String.valueOf(this == AERON ? setup.aeronJava() : setup.java());
     return switch (this) {
-      case TCP, UDS, BUSY_TCP, FLAG -> List.of(java);
+      case TCP, UDS, BUSY_TCP, FLAG, OWN_SHM -> List.of(java);
+      case LIBRARY -> List.of(java, agent(setup, workload, setup.adapterJar(), Map.of()));
       case AERON ->
           List.of(
               java,
@@ -95,6 +103,25 @@ enum Variant {
       }
       case STRACE -> List.of("strace", "-ff", "-o", directory.resolve("strace").toString(), java);
     };
+  }
+
+  /** What goes before the command of each of its JVMs, for the programs that they start. */
+  List<String> launcher(Setup setup, Workload workload) throws IOException {
+    if (this != LIBRARY) {
+      return List.of();
+    }
+    List<String> words =
+        new ArrayList<>(
+            List.of("env", "LD_PRELOAD=" + setup.scratch().extract("dev/shunt/bench/libshunt.so")));
+    if (workload.refusesRoot() && System.getProperty("user.name").equals("root")) {
+      words.add("SHUNT_GROUP=nogroup");
+    }
+    setup
+        .agentOptions()
+        .forEach(
+            (key, value) ->
+                words.add("SHUNT_" + key.toUpperCase(Locale.ROOT).replace('-', '_') + "=" + value));
+    return words;
   }
 
   /** A whole job runs on default options, and any other has its traffic logged. */

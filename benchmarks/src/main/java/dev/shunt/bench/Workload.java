@@ -7,6 +7,7 @@ import dev.shunt.bench.work.Transport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,9 @@ import org.jspecify.annotations.Nullable;
  * @param quotaPercent how much of one CPU all its processes may use together, or 0 for no quota
  * @param neighbourThreads how many threads of another process compute meanwhile
  * @param natRule whether it runs in a network namespace that has a NAT rule
- * @param plainServer whether the server runs on plain TCP in every variant
+ * @param plainServer whether its server is no JVM, so that it has no agent and its start is not
+ *     timed
+ * @param refusesRoot whether that server runs as nobody when root starts it
  * @param nativeClient whether its client is no JVM, so that a Unix socket takes the adapter's place
  * @param turnMillis unless 0, the variants of a round all warm up, and then take turns this long
  * @param operations unless 0, it is a whole job with this much work in its short size
@@ -49,6 +52,7 @@ record Workload(
     int neighbourThreads,
     boolean natRule,
     boolean plainServer,
+    boolean refusesRoot,
     boolean nativeClient,
     int turnMillis,
     int operations) {
@@ -59,6 +63,15 @@ record Workload(
 
   Variant inPlaceOf(Variant asked) {
     return nativeClient && asked == Variant.ADAPTER ? Variant.UDS : asked;
+  }
+
+  /** What is compared unless the user has chosen. */
+  List<Variant> defaultVariants() {
+    return plainServer || nativeClient
+        ? Stream.of(Variant.TCP, inPlaceOf(Variant.ADAPTER), Variant.LIBRARY, Variant.OWN_SHM)
+            .filter(this::runsOn)
+            .toList()
+        : Variant.DEFAULTS;
   }
 
   boolean runsOn(Variant variant) {

@@ -45,6 +45,12 @@ public final class JvmCommand {
     return agent(Jars.dummy(), options);
   }
 
+  /** Puts libshunt.so under it, to which a JVM without an agent is a program like any other. */
+  public JvmCommand preload(String options) {
+    environment.putAll(Library.variables(sandbox, options));
+    return this;
+  }
+
   public JvmCommand agent(Path jar, String options) {
     return flags("-javaagent:" + jar + (options.isEmpty() ? "" : "=" + options));
   }

@@ -71,6 +71,20 @@ public final class Sandbox implements AutoCloseable {
     return start(builder);
   }
 
+  /** Starts any program. Each part is a word, or a list of them. */
+  public Jvm program(Object... parts) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Arrays.stream(parts)
+                .flatMap(part -> part instanceof List<?> words ? words.stream() : Stream.of(part))
+                .map(String::valueOf)
+                .toList());
+    clearSettings(builder);
+    builder.environment().put("HOME", workDir.toString());
+    builder.environment().put("TMPDIR", workDir.toString());
+    return start(builder);
+  }
+
   /** Everything under {@code shm-dir} that is not a folder. */
   public List<Path> shmFiles() throws IOException {
     try (Stream<Path> all = Files.walk(shmDir)) {

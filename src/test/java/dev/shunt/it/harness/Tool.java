@@ -29,7 +29,7 @@ public record Tool(Path program) {
         .orElseThrow(() -> lack("-D" + name + " is not given"));
   }
 
-  private static RuntimeException lack(String missing) {
+  static RuntimeException lack(String missing) {
     return "true".equals(System.getenv("CI"))
         ? new IllegalStateException(missing)
         : new TestAbortedException(missing);

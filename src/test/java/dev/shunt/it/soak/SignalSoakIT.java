@@ -3,11 +3,12 @@ package dev.shunt.it.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.ConnectionReport;
+import dev.shunt.it.harness.JvmCommand;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * One survivor outlives many victims. Each calls the other, on one lasting connection and on a
@@ -26,9 +27,16 @@ class SignalSoakIT extends Soak {
   private Peer bystander;
 
   @ParameterizedTest
-  @EnumSource(names = {"BLOCKING", "SELECTOR"})
-  void theSurvivorReadsAPrefixAndThenTheEnd(Style style) throws Exception {
-    survivor = start(style, EAGER);
+  @CsvSource({
+    "BLOCKING, adapter, adapter",
+    "SELECTOR, adapter, adapter",
+    "BLOCKING, adapter, library",
+    "SELECTOR, library, adapter",
+    "BLOCKING, library, library"
+  })
+  void theSurvivorReadsAPrefixAndThenTheEnd(Style style, String survivorHas, String victimsHave)
+      throws Exception {
+    survivor = start(command(survivorHas, style, EAGER));
     bystander = start(Style.SELECTOR, EAGER);
     survivor.dial(bystander, 1, SMALL);
     survivor.talk(ROUNDS);
@@ -36,7 +44,7 @@ class SignalSoakIT extends Soak {
     Usage before = Usage.of(survivor, sandbox);
 
     for (int victim = 0; victim < VICTIMS; victim++) {
-      outlive(victim % 2 == 0);
+      outlive(victimsHave, victim % 2 == 0);
       assertThat(usageAt(1, survivor)).isEqualTo(before);
       assertThat(files(sandbox.shmDir(), "agent-"))
           .as("status files: of the living, and of the last victim")
@@ -65,10 +73,17 @@ class SignalSoakIT extends Soak {
         reports.stream().filter(report -> report.reason().matches("closed|no-answer")).count());
   }
 
+  private JvmCommand command(String with, Style style, String options) {
+    return with.equals("adapter")
+        ? command(style, options)
+        : sandbox.java(PeerMain.class, style, random.nextLong()).preload("log=info," + options);
+  }
+
   /** A cold victim is mostly hit while it pairs, and a warm one while it uses its rings. */
-  private void outlive(boolean warm) throws Exception {
+  private void outlive(String victimHas, boolean warm) throws Exception {
     Style style = random.nextBoolean() ? Style.BLOCKING : Style.SELECTOR;
-    Peer victim = start(command(style, EAGER + ",log=warn").flags("-XX:TieredStopAtLevel=1"));
+    Peer victim =
+        start(command(victimHas, style, EAGER + ",log=warn").flags("-XX:TieredStopAtLevel=1"));
     if (warm) {
       for (Peer caller : List.of(survivor, victim)) {
         caller.startLane(caller == victim ? survivor : victim, 1, ROUNDS, SMALL);

@@ -154,7 +154,7 @@ abstract class Soak {
   }
 
   private static Stream<Link> links(Path shmDir) throws IOException {
-    return StatusReader.readAll(shmDir.toString()).stream()
+    return StatusReader.readAll(shmDir.toString(), null).stream()
         .flatMap(agent -> agent.connections().stream());
   }
 

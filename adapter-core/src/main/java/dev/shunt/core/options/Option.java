@@ -35,7 +35,8 @@ public enum Option {
   CONTACT("DURATION", "5ms", "How long the ring may carry a direction's writes after TCP's last"),
   RING("SIZE", "256k", "Each direction's ring; unless it is set, a bulk connection gets 4m"),
   MEMORY("SIZE", "256m", "The most that all of this process's rings may take"),
-  SHM_DIR("PATH", "/dev/shm", "Where adapters meet; it should be a tmpfs");
+  SHM_DIR("PATH", "/dev/shm", "Where adapters meet; it should be a tmpfs"),
+  GROUP("NAME", "", "Pair with the members of this Unix group who set it too, and trust them");
 
   /** Such as {@code shm-dir}. */
   public final String key;

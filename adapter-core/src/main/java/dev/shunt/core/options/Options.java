@@ -1,6 +1,7 @@
 package dev.shunt.core.options;
 
 import dev.shunt.core.support.Log;
+import java.nio.file.attribute.GroupPrincipal;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -67,6 +68,9 @@ public final class Options {
   public final long memoryBytes;
   public final String shmDir;
 
+  /** Null if it pairs within its user. */
+  public final @Nullable GroupPrincipal group;
+
   private final @Nullable PortSet ports;
   private final @Nullable PortSet skipPorts;
 
@@ -120,6 +124,8 @@ public final class Options {
     bulkRingBytes = settings.find(Option.RING) == null ? BULK_RING : ringBytes;
     memoryBytes = settings.get(Option.MEMORY).bytes();
     shmDir = HomePath.expand(settings.get(Option.SHM_DIR).text(), variables);
+    Setting groupName = settings.find(Option.GROUP);
+    group = groupName == null ? null : groupName.group();
   }
 
   /** Whether a connection between these ports is handled. An unknown port is 0. */

@@ -1,7 +1,10 @@
 package dev.shunt.core.options;
 
+import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystems;
+import java.nio.file.attribute.GroupPrincipal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -114,6 +117,20 @@ public final class Setting {
           default -> throw invalid(expected);
         };
     return scaled(unit, expected);
+  }
+
+  /** Reads a Unix group's name, or its number. */
+  public GroupPrincipal group() {
+    try {
+      if (!text().startsWith("-")) {
+        return FileSystems.getDefault()
+            .getUserPrincipalLookupService()
+            .lookupPrincipalByGroupName(text);
+      }
+    } catch (IOException unknown) {
+      // The same advice applies.
+    }
+    throw invalid("no group has that name");
   }
 
   /** The text's UTF-8, one char for each byte, where {@code %3A} and the like stand for any. */

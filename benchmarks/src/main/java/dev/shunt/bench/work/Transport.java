@@ -13,7 +13,9 @@ public enum Transport {
   BUSY_TCP,
   UDS,
   AERON,
-  FLAG;
+  FLAG,
+  /** Only a program that is no JVM has it. */
+  OWN_SHM;
 
   /** Whether it maps files in the plan's directory, which should then be on a tmpfs. */
   public boolean isInSharedMemory() {
@@ -33,6 +35,7 @@ public enum Transport {
       }
       case AERON -> AeronPipe.accept(plan);
       case FLAG -> FlagPipe.accept(plan);
+      case OWN_SHM -> throw new IOException("no JVM has " + this);
     };
   }
 
@@ -43,6 +46,7 @@ public enum Transport {
       case UDS -> new ChannelPipe(SocketChannel.open(socketFile(plan)), plan);
       case AERON -> AeronPipe.connect(plan);
       case FLAG -> FlagPipe.connect(plan);
+      case OWN_SHM -> throw new IOException("no JVM has " + this);
     };
   }
 

@@ -2,7 +2,6 @@ package dev.shunt.cli.launch;
 
 import dev.shunt.analysis.Trouble;
 import dev.shunt.core.text.Text;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -15,18 +14,43 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/** An agent that {@code shunt.jar} carries. */
+/** An agent, or the library, that {@code shunt.jar} carries. */
 public enum AgentJar {
-  ADAPTER("adapter"),
-  DUMMY("dummy");
+  ADAPTER("adapter", ".jar", "=:"),
+  DUMMY("dummy", ".jar", "=:"),
+  LIBRARY("libshunt", ".so", " :");
 
   private static final int STICKY = 01000;
   private static final int WRITABLE_BY_OTHERS = 0022;
 
   private final String stem;
+  private final String suffix;
 
-  AgentJar(String stem) {
+  /** What its path may not hold, as the flag or the variable that names it would end there. */
+  private final String separators;
+
+  AgentJar(String stem, String suffix, String separators) {
     this.stem = stem;
+    this.suffix = suffix;
+    this.separators = separators;
+  }
+
+  /** Prefers the archive's own file, which programs that change their user can read too. */
+  Path installedOrUnpacked() throws IOException {
+    Path installed =
+        Path.of(System.getProperty("java.class.path"))
+            .toAbsolutePath()
+            .normalize()
+            .resolveSibling(stem + suffix);
+    boolean isOwn =
+        Files.isRegularFile(installed)
+            && canBeNamed(installed)
+            && Arrays.equals(Files.readAllBytes(installed), read());
+    return isOwn ? installed : unpack();
+  }
+
+  private boolean canBeNamed(Path path) {
+    return path.toString().chars().noneMatch(letter -> separators.indexOf(letter) >= 0);
   }
 
   /** Returns a copy that no other user can replace. It stays, as JVMs may outlive this command. */
@@ -53,9 +77,13 @@ public enum AgentJar {
   }
 
   private byte[] read() throws IOException {
-    try (InputStream in = AgentJar.class.getResourceAsStream(stem + ".jar")) {
+    try (InputStream in = AgentJar.class.getResourceAsStream(stem + suffix)) {
       if (in == null) {
-        throw new Trouble("this build of shunt does not carry " + stem + ".jar");
+        throw new Trouble(
+            "this build of shunt does not carry "
+                + stem
+                + suffix
+                + (this == LIBRARY ? ": build it again with a C compiler" : ""));
       }
       return in.readAllBytes();
     }
@@ -64,7 +92,7 @@ public enum AgentJar {
   private Path place(byte[] jar, Path folder) throws IOException {
     CRC32C version = new CRC32C();
     version.update(jar);
-    Path target = folder.resolve(stem + "-" + Long.toHexString(version.getValue()) + ".jar");
+    Path target = folder.resolve(stem + "-" + Long.toHexString(version.getValue()) + suffix);
     if (!Files.isRegularFile(target, LinkOption.NOFOLLOW_LINKS)
         || !Arrays.equals(Files.readAllBytes(target), jar)) {
       Path draft = Files.createTempFile(folder, stem, null);
@@ -90,15 +118,19 @@ public enum AgentJar {
     return usual.isAbsolute() ? List.of(usual.resolve("shunt"), temporary) : List.of(temporary);
   }
 
-  private static Path privateFolder(Path wanted) throws IOException {
+  private Path privateFolder(Path wanted) throws IOException {
     if (!Files.isDirectory(wanted)) {
       Files.createDirectories(
           wanted,
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
     Path folder = wanted.toRealPath();
-    if (folder.toString().contains("=") || folder.toString().contains(File.pathSeparator)) {
-      throw new IOException("-javaagent cannot take a path with '=' or ':'");
+    if (!canBeNamed(folder)) {
+      throw new IOException(
+          (this == LIBRARY ? "LD_PRELOAD" : "-javaagent")
+              + " cannot take a path with '"
+              + separators.charAt(0)
+              + "' or ':'");
     }
     for (Path step = folder; step != null; step = step.getParent()) {
       boolean isParent = !step.equals(folder);

@@ -9,7 +9,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +28,19 @@ final class Handover {
   /** Writes assignments for the shell. */
   static void write(ProcessBuilder command, @Nullable Path traceDir) throws IOException {
     requireRunnable(command.command().get(0));
-    String toolOptions =
-        Objects.requireNonNull(command.environment().get(LaunchFlags.TOOL_OPTIONS));
-    String assignments =
-        ("shunt_words=" + command.command().size())
-            + (" shunt_trace=" + quote(traceDir == null ? "" : traceDir.toString()))
-            + (" " + LaunchFlags.TOOL_OPTIONS + "=" + quote(toolOptions));
+    StringBuilder assignments = new StringBuilder("shunt_words=" + command.command().size());
+    assignments.append(" shunt_trace=").append(quote(traceDir == null ? "" : traceDir.toString()));
+    command
+        .environment()
+        .forEach(
+            (name, value) -> {
+              if (!value.equals(System.getenv(name))) {
+                assignments.append("; export ").append(name).append('=').append(quote(value));
+              }
+            });
     try (OutputStream out = new FileOutputStream(System.getProperty(PROPERTY))) {
-      out.write(assignments.getBytes(Charset.forName(System.getProperty("native.encoding"))));
+      out.write(
+          assignments.toString().getBytes(Charset.forName(System.getProperty("native.encoding"))));
     }
   }
 

@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code shunt run}. Unless {@code bin/shunt} takes the command over, it runs as a child. */
@@ -28,6 +29,11 @@ public final class RunCommand implements Callable<Integer> {
   private static final long HEAD_START_MILLIS = 500;
 
   @Mixin private LaunchFlags flags = new LaunchFlags();
+
+  @Option(
+      names = "--native",
+      description = "Also put libshunt.so under every program that is no JVM.")
+  private boolean preloads;
 
   @Parameters(
       arity = "1..*",
@@ -44,8 +50,15 @@ public final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (preloads && flags.usesDummy()) {
+      throw new Trouble(
+          "--native cannot go with --dummy: the library neither traces nor injects faults");
+    }
     AgentSettings settings = flags.settings();
     ProcessBuilder builder = flags.prepare(command, settings);
+    if (preloads) {
+      builder.environment().putAll(Preload.variables(settings));
+    }
     if (Handover.isWanted()) {
       Handover.write(builder, settings.traceDir());
       return Exit.FINE;

@@ -5,11 +5,13 @@ import dev.shunt.analysis.Trouble;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.core.options.HomePath;
+import dev.shunt.core.options.Setting;
 import dev.shunt.core.shm.status.AgentStatus;
 import dev.shunt.core.shm.status.StatusReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.GroupPrincipal;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -19,7 +21,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "stat",
     description =
-        "Lists this user's live adapters and their connections: the path, and why if it is TCP.")
+        "Lists this user's live adapters and libraries, and their connections: the path, and why if it is TCP.")
 public final class StatCommand implements Callable<Integer> {
   private static final long FIRST_SAMPLE_MILLIS = 250;
   private static final long WATCH_MILLIS = 1000;
@@ -39,6 +41,12 @@ public final class StatCommand implements Callable<Integer> {
       description = "The agents' shm-dir (default: SHUNT_SHM_DIR, else /dev/shm).")
   private String shmDir = System.getenv().getOrDefault("SHUNT_SHM_DIR", "/dev/shm");
 
+  @Option(
+      names = "--group",
+      paramLabel = "NAME",
+      description = "List those that pair within this group (default: SHUNT_GROUP, else none).")
+  private String groupName = System.getenv().getOrDefault("SHUNT_GROUP", "");
+
   public StatCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -49,11 +57,12 @@ public final class StatCommand implements Callable<Integer> {
     if (!Files.isDirectory(Path.of(shmDir))) {
       throw new Trouble("shm-dir " + shmDir + " is not a directory");
     }
-    List<AgentStatus> earlier = StatusReader.readAll(shmDir);
+    GroupPrincipal group = groupName.isEmpty() ? null : new Setting("--group", groupName).group();
+    List<AgentStatus> earlier = StatusReader.readAll(shmDir, group);
     long earlierTime = System.nanoTime();
     for (long pause = FIRST_SAMPLE_MILLIS; ; pause = WATCH_MILLIS) {
       Thread.sleep(pause);
-      List<AgentStatus> now = StatusReader.readAll(shmDir);
+      List<AgentStatus> now = StatusReader.readAll(shmDir, group);
       long time = System.nanoTime();
       print(new Survey(earlier, now, (time - earlierTime) / 1e9));
       if (!watch) {
@@ -80,6 +89,7 @@ public final class StatCommand implements Callable<Integer> {
       out.beginObject().name("name").value(agent.name()).name("pid").value(agent.pid());
       out.name("readable").value(agent.readable());
       out.name("nativeTransport").value(agent.nativeTransport());
+      out.name("library").value(agent.library());
       out.name("savedNanos").value(agent.savedNanos());
       out.name("spinCpuNanos").value(agent.spunNanos());
       out.name("connections").beginArray();

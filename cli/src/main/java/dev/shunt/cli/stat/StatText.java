@@ -34,6 +34,7 @@ final class StatText {
           terminal.styled(Style.BOLD, Escape.text(agent.name()))
               + "  pid "
               + agent.pid()
+              + (agent.library() ? "  libshunt.so" : "")
               + (rows.isEmpty() ? "  no connection" : "")
               + gains(agent));
       if (agent.nativeTransport()) {

@@ -17,13 +17,15 @@ final class Survey {
   private static final Row.Why NO_AGENT =
       new Row.Why(
           "no-agent",
-          "the peer has no agent, is another user, or does not share shm-dir",
+          "the peer has neither agent nor library, is another user, or does not share shm-dir",
           TcpReason.NO_ANSWER.remedy);
+  private static final String PRELOAD =
+      "start the server with LD_PRELOAD=libshunt.so, and give both ends one group option if it is another user";
   private static final Row.Why FOREIGN_SERVER =
       new Row.Why(
           NO_AGENT.code(),
-          "the server is no JVM of this user, so it cannot have an agent",
-          "none, unless that same server answers on a Unix socket too, which redirect reaches");
+          "the server is no JVM of this user, and has no library that pairs with this process",
+          PRELOAD);
 
   private record End(String network, String local, String peer) {}
 
@@ -95,7 +97,7 @@ final class Survey {
     return new Row(link, other == null ? null : other.agent(), ring / seconds, tcp / seconds, why);
   }
 
-  /** A server that is no JVM can have no agent, but it may have a Unix socket. */
+  /** A server that is no JVM can take the library, and may have a Unix socket. */
   private Row.Why whyAlone(AgentStatus agent, Link link) {
     String port = link.peer().substring(link.peer().lastIndexOf(':') + 1);
     if (!agent.network().equals(Proc.networkNamespace()) || !port.matches("\\d{1,5}")) {
@@ -103,6 +105,7 @@ final class Survey {
     }
     return unixListeners
         .besidePort(Integer.parseInt(port))
+        .filter(unused -> !agent.library())
         .map(path -> port + ":" + path)
         .map(
             rule ->
@@ -111,7 +114,8 @@ final class Survey {
                     "the server on port "
                         + port
                         + " has no agent, but listens on a Unix socket too",
-                    "give this JVM's agent redirect="
+                    PRELOAD
+                        + "; or, for a smaller gain, give this JVM's agent redirect="
                         + rule
                         + " if the server's access rules for that socket suit it",
                     rule,

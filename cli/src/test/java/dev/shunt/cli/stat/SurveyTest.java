@@ -32,7 +32,8 @@ class SurveyTest {
         new Link(1, "127.0.0.1:1", "127.0.0.1:2", null, Hindrance.LONG_WAITS, 0, 0, 0, 900);
     Link sender = new Link(2, "127.0.0.1:2", "127.0.0.1:1", null, Hindrance.FILES, 0, 900, 0, 0);
     AgentStatus both =
-        new AgentStatus("id", true, 1, "service", "", false, 0, 0, List.of(receiver, sender));
+        new AgentStatus(
+            "id", true, 1, "service", "", false, false, 0, 0, List.of(receiver, sender));
 
     assertThat(new Survey(List.of(both), List.of(both), 1).rowsOf(both))
         .extracting(row -> row.why().code() + " " + row.why().cause())
@@ -42,6 +43,6 @@ class SurveyTest {
   private static AgentStatus agent(long ring, long tcp) {
     Link link =
         new Link(1, "127.0.0.1:1", "127.0.0.1:2", null, Hindrance.LONG_WAITS, ring, tcp, 0, 0);
-    return new AgentStatus("id", true, 1, "service", "", false, 0, 0, List.of(link));
+    return new AgentStatus("id", true, 1, "service", "", false, false, 0, 0, List.of(link));
   }
 }

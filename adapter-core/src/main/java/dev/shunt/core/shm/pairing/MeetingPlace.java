@@ -17,8 +17,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files through which this user's agents find each other. Nothing is touched until the process
- * listens or connects. Removing a wrong name can cost a pairing, but never a byte.
+ * The files through which one user's or one group's agents find each other. Nothing is touched
+ * until the process listens or connects. Removing a wrong name can cost a pairing, but never a
+ * byte.
  */
 public final class MeetingPlace {
   private static final String OFFER_PREFIX = "offer-";
@@ -90,9 +91,9 @@ public final class MeetingPlace {
   private void enter() throws IOException {
     if (folder == null) {
       // First, since its error names the cause if there is no descriptor to read /proc with.
-      Folder found = new Folder(host.options().shmDir);
+      Folder found = new Folder(host.options().shmDir, host.options().group);
       pid = Proc.pid();
-      presence = new Presence(found.path);
+      presence = new Presence(found);
       folder = found;
     }
     folder.ensurePrivate();
@@ -125,7 +126,7 @@ public final class MeetingPlace {
     }
     Path path = offerPath(endpoints);
     Path draft = draftPath(path);
-    try (RandomAccessFile file = new RandomAccessFile(draft.toFile(), "rw")) {
+    try (RandomAccessFile file = Objects.requireNonNull(folder).createFile(draft)) {
       Segment.Offer offer = new Segment.Offer(presence().id, boot, signedStamp, ringBytes, true);
       Object inode = inodeOf(draft);
       Segment segment = Segment.create(host.memory(), file, offer);

@@ -19,10 +19,10 @@ public final class Presence {
 
   final long id;
 
-  private final Path folder;
+  private final Folder folder;
   private @Nullable RandomAccessFile locked;
 
-  Presence(Path folder) throws IOException {
+  Presence(Folder folder) throws IOException {
     this.folder = folder;
     try (RandomAccessFile random = new RandomAccessFile("/dev/urandom", "r")) {
       this.id = random.readLong();
@@ -37,7 +37,7 @@ public final class Presence {
     // A sweeper may take the file for a dead one between its creation and the lock.
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       remove();
-      RandomAccessFile file = new RandomAccessFile(fileOf(id).toFile(), "rw");
+      RandomAccessFile file = folder.createFile(fileOf(id));
       locked = file;
       if (file.getChannel().tryLock() != null && Files.exists(fileOf(id))) {
         return true;
@@ -88,6 +88,6 @@ public final class Presence {
   }
 
   private Path fileOf(long processId) {
-    return folder.resolve(PREFIX + Long.toHexString(processId));
+    return folder.path.resolve(PREFIX + Long.toHexString(processId));
   }
 }

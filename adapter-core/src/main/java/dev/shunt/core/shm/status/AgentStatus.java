@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id unique even where every process is pid 1
  * @param readable false for an agent whose status this release cannot read; the rest is then empty
+ * @param library whether it is a process under libshunt.so, and not a JVM under the adapter
  * @param savedNanos an estimate of the time that its rings have saved
  * @param spunNanos about how much processor time it has spent spinning
  */
@@ -19,6 +20,7 @@ public record AgentStatus(
     String name,
     String network,
     boolean nativeTransport,
+    boolean library,
     long savedNanos,
     long spunNanos,
     List<Link> connections) {

@@ -12,6 +12,10 @@ final class StatusLayout {
   static final int VERSION = 8;
   static final int PID = 16;
   static final int NATIVE_TRANSPORT = 24;
+
+  /** In place of that flag, libshunt.so stores this. */
+  static final long IS_LIBRARY = 2;
+
   static final int SAVED_NANOS = 32;
   static final int SPUN_NANOS = 40;
 

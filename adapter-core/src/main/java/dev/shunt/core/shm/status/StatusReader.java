@@ -13,11 +13,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.GroupPrincipal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,11 +43,13 @@ public final class StatusReader {
   }
 
   /**
-   * This user's live agents. Never call it in a JVM that has the adapter: it would drop its lock.
+   * This user's live agents, or this group's. Never call it in a JVM that has the adapter: it would
+   * drop its lock.
    */
-  public static List<AgentStatus> readAll(String shmDir) throws IOException {
-    Folder folder = new Folder(shmDir);
-    Map<String, Path> filesById = findDeleted(shmDir);
+  public static List<AgentStatus> readAll(String shmDir, @Nullable GroupPrincipal group)
+      throws IOException {
+    Folder folder = new Folder(shmDir, group);
+    Map<String, Path> filesById = findDeleted(shmDir, group);
     if (Files.exists(folder.path, LinkOption.NOFOLLOW_LINKS)) {
       folder.ensurePrivate();
       try (DirectoryStream<Path> files =
@@ -67,17 +71,18 @@ public final class StatusReader {
             agents.add(agent);
           }
         }
-      } catch (NoSuchFileException exitedMeanwhile) {
-        // Then it is not live.
+      } catch (NoSuchFileException | AccessDeniedException endedOrJustMade) {
+        // Then it is not live, or has published nothing.
       }
     }
     return agents;
   }
 
   /** An agent goes on using a file that was removed, as systemd does when a user logs out. */
-  private static Map<String, Path> findDeleted(String shmDir) throws IOException {
+  private static Map<String, Path> findDeleted(String shmDir, @Nullable GroupPrincipal group)
+      throws IOException {
     // Through /proc/PID/root, this is the name inside that container and leads elsewhere here.
-    Folder asAgentsNameIt = new Folder(new File(shmDir).getCanonicalPath());
+    Folder asAgentsNameIt = new Folder(new File(shmDir).getCanonicalPath(), group);
     String prefix = asAgentsNameIt.path.resolve(Presence.PREFIX).toString();
     Object device = Files.getAttribute(Path.of(shmDir), "unix:dev");
     Map<String, Path> filesById = new TreeMap<>();
@@ -113,7 +118,7 @@ public final class StatusReader {
       return null;
     }
     if (word(StatusLayout.VERSION) != StatusLayout.LAYOUT_VERSION) {
-      return new AgentStatus(id, false, 0, "", "", false, 0, 0, List.of());
+      return new AgentStatus(id, false, 0, "", "", false, false, 0, 0, List.of());
     }
     List<Link> links = new ArrayList<>();
     for (int slot = StatusLayout.HEADER_SIZE;
@@ -133,7 +138,8 @@ public final class StatusReader {
         word(StatusLayout.PID),
         text(StatusLayout.NAME, StatusLayout.NAME_ROOM),
         text(StatusLayout.NETWORK, StatusLayout.NETWORK_ROOM),
-        word(StatusLayout.NATIVE_TRANSPORT) != 0,
+        word(StatusLayout.NATIVE_TRANSPORT) == 1,
+        word(StatusLayout.NATIVE_TRANSPORT) == StatusLayout.IS_LIBRARY,
         word(StatusLayout.SAVED_NANOS),
         word(StatusLayout.SPUN_NANOS),
         links);

@@ -215,7 +215,7 @@ class PairingTest {
 
   @Test
   void aDraftIsSweptThoughAnEarlierSweeperDiedHalfway() throws IOException {
-    Folder folder = new Folder(shmDir.toString());
+    Folder folder = new Folder(shmDir.toString(), null);
     folder.ensurePrivate();
     Files.createFile(folder.path.resolve("draft-abc"));
 

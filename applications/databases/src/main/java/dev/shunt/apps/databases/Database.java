@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -76,6 +77,7 @@ final class Database implements AutoCloseable {
     if (process.waitFor() != 0) {
       throw new IOException(command + " failed: " + output);
     }
+    showShuntsLines(output);
   }
 
   @Override
@@ -83,12 +85,17 @@ final class Database implements AutoCloseable {
     if (server != null) {
       server.destroy();
       server.waitFor();
+      showShuntsLines(Files.readAllLines(folder.resolve("log")));
     }
     try (Stream<Path> all = Files.walk(folder)) {
       for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(path);
       }
     }
+  }
+
+  private static void showShuntsLines(List<String> output) {
+    output.stream().filter(line -> line.startsWith("shunt ")).forEach(System.err::println);
   }
 
   private void startPostgres() throws IOException, InterruptedException {
@@ -165,12 +172,20 @@ final class Database implements AutoCloseable {
   }
 
   /** PostgreSQL refuses to run as root. */
-  private static List<String> unprivileged(String... command) {
+  private List<String> unprivileged(String... command) throws IOException {
     List<String> words =
         new ArrayList<>(
             isRoot()
                 ? List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups")
                 : List.of());
+    String library = System.getenv("LD_PRELOAD");
+    if (library != null) {
+      // That user may not be able to read it where it lies.
+      Path copy =
+          Files.copy(
+              Path.of(library), folder.resolve("libshunt.so"), StandardCopyOption.REPLACE_EXISTING);
+      words.addAll(0, List.of("env", "LD_PRELOAD=" + copy));
+    }
     words.addAll(List.of(command));
     return words;
   }

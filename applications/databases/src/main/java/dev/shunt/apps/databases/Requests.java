@@ -13,6 +13,8 @@ import java.util.List;
  * The workloads, each of which is named after its client: a library, or the server's own benchmark.
  */
 final class Requests implements Service {
+  private static final String LONE_SERVER = "-alone";
+
   @Override
   public void serve(Plan plan) throws IOException, InterruptedException {
     try (Database database =
@@ -66,6 +68,9 @@ final class Requests implements Service {
       case "redis-benchmark" -> {
         List<String> command =
             new ArrayList<>(List.of("redis-benchmark", "-q", "-c", "1", "-t", "get", "-n", count));
+        if (plan.workload().endsWith(LONE_SERVER)) {
+          command.addAll(0, List.of("env", "-u", "LD_PRELOAD"));
+        }
         command.addAll(unix ? List.of("-s", rule[1]) : List.of("-h", Database.HOST, "-p", rule[0]));
         Database.run(command);
       }
@@ -74,6 +79,6 @@ final class Requests implements Service {
   }
 
   private static String clientOf(Plan plan) {
-    return plan.workload().substring("job-".length());
+    return plan.workload().replaceAll("^job-|-[0-9]+$|" + LONE_SERVER, "");
   }
 }
