@@ -2,6 +2,7 @@
 
 #include "base/real.h"
 
+#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -21,11 +22,16 @@ void guard_enter(void) {
   guard.inside = true;
   atomic_signal_fence(memory_order_seq_cst);
   guard.callers_errno = errno;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard.cancel_state);
+  guard.holds_cancellation = !__libc_single_threaded;
+  if (guard.holds_cancellation) {
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard.cancel_state);
+  }
 }
 
 bool guard_leave(void) {
-  pthread_setcancelstate(guard.cancel_state, NULL);
+  if (guard.holds_cancellation) {
+    pthread_setcancelstate(guard.cancel_state, NULL);
+  }
   errno = guard.callers_errno;
   atomic_signal_fence(memory_order_seq_cst);
   guard.inside = false;

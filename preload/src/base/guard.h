@@ -16,6 +16,7 @@ struct guard {
   volatile int handlers_running;
   // Where a fault leads while the program's buffers are being copied.
   sigjmp_buf *volatile escape;
+  bool holds_cancellation;
   int cancel_state;
   int callers_errno;
 };

@@ -79,9 +79,13 @@ static bool has_prefix(const char *name, const char *prefix) {
   return strncmp(name, prefix, strlen(prefix)) == 0;
 }
 
-static bool sweep_process(int folder, const char *name, void *someone_died) {
+static uint64_t id_in(const char *name) {
   const char *dash = strchr(name, '-');
-  uint64_t id = dash ? strtoull(dash + 1, NULL, 16) : 0;
+  return dash ? strtoull(dash + 1, NULL, 16) : 0;
+}
+
+static bool sweep_process(int folder, const char *name, void *someone_died) {
+  uint64_t id = id_in(name);
   if (has_prefix(name, "agent-")) {
     *(bool *)someone_died |= !is_alive(id, true);
   } else if (has_prefix(name, "draft-") && !place_is_alive(id)) {
@@ -103,6 +107,18 @@ static bool sweep_offer(int folder, const char *name, void *unused) {
     close(file);
   }
   return true;
+}
+
+static bool is_no_other_process(int folder, const char *name, void *is_deserted) {
+  (void)folder;
+  *(bool *)is_deserted = !has_prefix(name, "agent-") || id_in(name) == place.id;
+  return *(bool *)is_deserted;
+}
+
+bool place_is_deserted(void) {
+  bool is_deserted = false;
+  proc_list(place.folder, is_no_other_process, &is_deserted);
+  return is_deserted;
 }
 
 // Removes what killed processes have left.

@@ -31,6 +31,9 @@ int place_create(const char *path);
 
 bool place_is_alive(uint64_t id);
 
+// Whether no other process has a file here.
+bool place_is_deserted(void);
+
 // Removes a name, unless it has come to stand for another file.
 void place_remove(const char *path, ino_t inode);
 

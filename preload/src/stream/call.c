@@ -43,6 +43,11 @@ bool call_begin(struct call *call) {
     connection_fail(connection, "another process that has the socket has paired it");
   }
   pairing_advance(connection);
+  const struct stream *stream = connection->stream;
+  if (stream->pairing.state == ON_TCP && !stream->has_failed && !stream->deferred_error &&
+      !report_wants_all()) {
+    table_entry(call->fd)->is_passive = true;
+  }
   return true;
 }
 

@@ -82,6 +82,7 @@ bool connection_add_alias(struct connection *connection, int fd) {
   if (entry) {
     connection->fds[connection->fd_count++] = fd;
     entry->sleepers = 0;
+    entry->is_passive = false;
     entry->connection = connection;
   }
   return entry != NULL;

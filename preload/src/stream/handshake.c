@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "shared/budget.h"
 #include "shared/place.h"
+#include "shared/status.h"
 #include "stream/identity.h"
 #include "stream/keeper.h"
 #include "stream/report.h"
@@ -323,6 +324,15 @@ struct move handshake_take_answer(struct connection *connection) {
   }
   pthread_mutex_lock(&store_lock);
   return unlocking(follow_answer(connection, answer));
+}
+
+bool handshake_is_hopeless(struct connection *connection) {
+  const struct stream *stream = connection->stream;
+  pthread_mutex_lock(&store_lock);
+  bool is_hopeless =
+      !stream->is_accepted && status_is_shown() && place_is_deserted() && !report_is_server;
+  pthread_mutex_unlock(&store_lock);
+  return is_hopeless;
 }
 
 bool handshake_abandon(struct connection *connection) {

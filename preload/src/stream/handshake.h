@@ -20,5 +20,8 @@ struct move handshake_borrow(struct connection *connection);
 
 struct move handshake_take_answer(struct connection *connection);
 
+// Whether nobody could answer. A server with Shunt has a file from its first such client on.
+bool handshake_is_hopeless(struct connection *connection);
+
 // Leaves before the rings are attached. Returns whether the peer had said yes.
 bool handshake_abandon(struct connection *connection);

@@ -37,6 +37,16 @@ static bool is_stamp(int value) {
          (value < GAP_START || value >= GAP_START + GAP);
 }
 
+bool identity_is_stamped(int fd) {
+  int before = errno;
+  int seen = int_option(fd, IPPROTO_IP, IP_MULTICAST_TTL);
+  // A handshake over IPv6 leaves that at its default.
+  seen =
+      seen == IP_DEFAULT_MULTICAST_TTL ? int_option(fd, IPPROTO_IPV6, IPV6_MULTICAST_HOPS) : seen;
+  errno = before;
+  return is_stamp(seen);
+}
+
 void identity_stamp(struct connection *connection, const struct endpoint *peer) {
   if (connection->stream->stamp || connection->stream->pairing.state != QUIET ||
       !endpoint_is_on_this_host(peer)) {

@@ -7,6 +7,9 @@
 // Comes before the connect. A time to live that the program has chosen stays.
 void identity_stamp(struct connection *connection, const struct endpoint *peer);
 
+// Whether an accepted socket's client may have Shunt. It needs no connection, and keeps errno.
+bool identity_is_stamped(int fd);
+
 // Learns the endpoints. It fails until the socket has connected.
 bool identity_describe(struct connection *connection);
 

@@ -14,7 +14,7 @@
 // The adapter's Pairing, SpareSearch and Usage give the reasons for these.
 enum { MAX_ATTEMPTS = 4, CALLS_PER_OBSERVATION = 16, PROMPT_STEPS = 16, MAX_CALLS_PER_STEP = 256 };
 enum { CALLS_TO_PROPOSE = 32, CALLS_TO_ANSWER = 16, CALLS_TO_ACCEPT = 64, FRUITFUL_CALLS = 32 };
-enum { SECOND_LOOK = 4, LAST_LOOK = 64 };
+enum { SECOND_LOOK = 4, LAST_LOOK = 64, STEPS_TO_HOPE = 128 };
 enum { ACTIVE_CALLS = 4, NEGLECT_TICKS = 5, SMALL_BYTES = 8 << 10 };
 #define OFFER_NANOS (10 * SECOND)
 #define NO_ROOM_NANOS (5 * SECOND)
@@ -167,7 +167,10 @@ static void await_answer(struct connection *connection) {
   if (pairing->state == OFFERED && stream->is_accepted && seeks_spare(stream)) {
     follow(connection, handshake_borrow(connection));
   }
-  if (pairing->state == OFFERED && clock_now() >= pairing->deadline) {
+  if (pairing->state == OFFERED && pairing->steps == STEPS_TO_HOPE && options.pair != PAIR_ALWAYS &&
+      handshake_is_hopeless(connection)) {
+    pairing_leave(connection, REASON_NO_ANSWER);
+  } else if (pairing->state == OFFERED && clock_now() >= pairing->deadline) {
     handshake_abandon(connection);
     enter(connection, LOOKING, REASON_NONE);
   } else if (pairing->state == PROPOSED &&

@@ -38,6 +38,19 @@ bool report_presence(void) {
   return place_enter();
 }
 
+atomic_bool report_is_server;
+
+void report_serving(void) {
+  static atomic_int tried_by;
+  report_is_server = true;
+  // A folder that cannot be used is not tried for each connection.
+  if (!status && !guard.handlers_running && atomic_exchange(&tried_by, getpid()) != getpid()) {
+    pthread_mutex_lock(&store_lock);
+    report_presence();
+    pthread_mutex_unlock(&store_lock);
+  }
+}
+
 void report_exit(bool for_good) {
   pthread_mutex_lock(&store_lock);
   status_remove(for_good);
@@ -102,7 +115,7 @@ static enum reason reason_for_tcp(const struct stream *stream) {
 
 void report_end(struct connection *connection) {
   const struct stream *stream = connection->stream;
-  if (options.log < LOG_INFO || !identity_describe(connection)) {
+  if (!report_wants_all() || !identity_describe(connection)) {
     return;
   }
   struct ends ends = ends_of(stream);

@@ -1,6 +1,7 @@
 // What `shunt stat` and the log are told of a connection, under its lock.
 #pragma once
 
+#include "base/options.h"
 #include "stream/connection.h"
 
 #define STRANDED_CAUSE                                                                             \
@@ -11,8 +12,17 @@
   "calls; exclude its port with SHUNT_SKIP_PORTS"
 #define DAMAGE_CAUSE "the connection's shared memory is damaged"
 
+// Otherwise a connection that can never pair is not counted, and so costs nothing.
+static inline bool report_wants_all(void) {
+  return options.log >= LOG_INFO;
+}
+
 // Makes the process appear. It needs the store's lock, and returns whether the folder is usable.
 bool report_presence(void);
+
+// Makes it appear as it listens, or accepts a client that may pair.
+void report_serving(void);
+extern atomic_bool report_is_server;
 
 // Takes the process's file away.
 void report_exit(bool for_good);

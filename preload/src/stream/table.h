@@ -11,6 +11,8 @@ struct poller;
 struct entry {
   _Atomic(struct connection *) connection;
   _Atomic(struct poller *) poller;
+  // The connection is on TCP for good, and only its end is still of interest.
+  atomic_bool is_passive;
   // Threads that may be asleep in poll() or select() for this descriptor's input.
   atomic_int sleepers;
 };
@@ -56,8 +58,12 @@ static inline struct poller *table_poller(int fd) {
   return entry ? entry->poller : NULL;
 }
 
+static inline bool table_is_active(int fd) {
+  return table_connection(fd) && !table_entry(fd)->is_passive;
+}
+
 static inline bool is_connection(int fd) {
-  return table_connection(fd) && table_applies();
+  return table_is_active(fd) && table_applies();
 }
 
 static inline bool is_known(int fd) {

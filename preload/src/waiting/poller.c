@@ -316,7 +316,7 @@ static int change_nesting(struct poller *poller, struct nesting nesting, bool is
   return is_awaited && !atomic_exchange(&poller->is_nested_for_good, true);
 }
 
-void poller_note_nested(int fd, int outer_fd, bool is_awaited) {
+static void note_nested(int fd, int outer_fd, bool is_awaited) {
   struct poller *poller = table_poller(fd);
   if (!poller || poller->is_nested_for_good) {
     return;
@@ -334,11 +334,23 @@ void poller_note_nested(int fd, int outer_fd, bool is_awaited) {
   guard_leave();
 }
 
+void poller_note_polled(int fd) {
+  note_nested(fd, -1, true);
+}
+
+int poller_nest(int epoll_fd, int operation, int fd, struct epoll_event *event) {
+  int result = REAL(epoll_ctl)(epoll_fd, operation, fd, event);
+  if (result == 0) {
+    note_nested(fd, epoll_fd, operation != EPOLL_CTL_DEL && (event->events & INPUT_EVENTS));
+  }
+  return result;
+}
+
 int poller_control(int epoll_fd, int operation, int fd, struct epoll_event *event) {
   guard_enter();
   struct poller *poller = lock_poller(epoll_fd);
   struct connection *connection = poller ? connection_of(fd) : NULL;
-  long result = or_errno(epoll_ctl(epoll_fd, operation, fd, event));
+  long result = or_errno(REAL(epoll_ctl)(epoll_fd, operation, fd, event));
   bool is_seen =
       result < 0 || (connection && watch_change(connection, poller, epoll_fd, fd,
                                                 operation == EPOLL_CTL_DEL ? NULL : event));

@@ -170,9 +170,9 @@ static int add_rings_to_select(struct wait *wait, int count) {
 // Also tells an epoll instance that it is being waited for from outside.
 static bool concerns(int fd) {
   if (table_poller(fd)) {
-    poller_note_nested(fd, -1, true);
+    poller_note_polled(fd);
   }
-  return table_connection(fd) != NULL;
+  return table_is_active(fd);
 }
 
 bool polling_concerns_poll(const struct pollfd *fds, nfds_t count) {

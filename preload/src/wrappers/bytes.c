@@ -48,11 +48,17 @@ static bool reads_stream(int fd, int flags) {
   return is_connection(fd) && !(flags & (MSG_OOB | MSG_ERRQUEUE));
 }
 
-EXPORT ssize_t read(int fd, void *buffer, size_t length) {
+// This and its like lie apart, so that a wrapper only jumps to the C library for any other
+// descriptor. After a system call, each return is mispredicted.
+__attribute__((noinline)) static ssize_t read_stream(int fd, void *buffer, size_t length) {
   ssize_t result = 0;
-  return is_connection(fd) && length && carry_buffer(inbound_read, fd, buffer, length, 0, &result)
+  return carry_buffer(inbound_read, fd, buffer, length, 0, &result)
              ? result
              : REAL(read)(fd, buffer, length);
+}
+
+EXPORT ssize_t read(int fd, void *buffer, size_t length) {
+  return (is_connection(fd) && length ? read_stream : REAL(read))(fd, buffer, length);
 }
 
 EXPORT ssize_t readv(int fd, const struct iovec *pieces, int count) {
@@ -120,11 +126,15 @@ EXPORT int recvmmsg(int fd, struct mmsghdr *messages, unsigned count, int flags,
   return (int)done;
 }
 
-EXPORT ssize_t write(int fd, const void *buffer, size_t length) {
+__attribute__((noinline)) static ssize_t write_stream(int fd, const void *buffer, size_t length) {
   ssize_t result = 0;
-  return is_connection(fd) && length && carry_buffer(outbound_write, fd, buffer, length, 0, &result)
+  return carry_buffer(outbound_write, fd, buffer, length, 0, &result)
              ? result
              : REAL(write)(fd, buffer, length);
+}
+
+EXPORT ssize_t write(int fd, const void *buffer, size_t length) {
+  return (is_connection(fd) && length ? write_stream : REAL(write))(fd, buffer, length);
 }
 
 EXPORT ssize_t writev(int fd, const struct iovec *pieces, int count) {

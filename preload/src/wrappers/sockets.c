@@ -1,7 +1,7 @@
 // The calls that make sockets, and that change or show their state.
 #include "base/options.h"
 #include "base/real.h"
-#include "shared/place.h"
+
 #include "stream/gate.h"
 #include "stream/identity.h"
 #include "stream/inbound.h"
@@ -39,7 +39,8 @@ static int leave_connection(struct connection *connection, long result) {
 // an accepted one is.
 static int track(int fd, int flags, bool is_accepted) {
   forget_descriptor(fd);
-  if (fd < 0 || !table_start()) {
+  if (fd < 0 || !options.active ||
+      (is_accepted && !report_wants_all() && !identity_is_stamped(fd)) || !table_start()) {
     return fd;
   }
   guard_enter();
@@ -50,6 +51,7 @@ static int track(int fd, int flags, bool is_accepted) {
     struct stream *stream = connection->stream;
     stream->is_accepted = true;
     if (identity_describe(connection) && options_handle(stream->local.port, stream->peer.port)) {
+      report_serving();
       report_list(connection);
     } else {
       connection->has_departed = true;
@@ -96,11 +98,7 @@ EXPORT int listen(int fd, int backlog) {
   struct connection *connection = result == 0 && table_is_own() ? enter_connection(fd) : NULL;
   if (connection) {
     connection_end(connection);
-    if (!guard.handlers_running) {
-      pthread_mutex_lock(&store_lock);
-      report_presence();
-      pthread_mutex_unlock(&store_lock);
-    }
+    report_serving();
     guard_leave();
   }
   return result;
@@ -114,6 +112,11 @@ static int bound_port(int fd) {
   return ntohs(local.sin6_port);
 }
 
+static bool is_of_interest(int fd, const struct endpoint *peer) {
+  return options_handle(bound_port(fd), peer->port) &&
+         (report_wants_all() || endpoint_is_on_this_host(peer));
+}
+
 EXPORT int connect(int fd, __CONST_SOCKADDR_ARG target, socklen_t length) {
   const struct sockaddr *address = target.__sockaddr__;
   struct connection *connection = address ? enter_connection(fd) : NULL;
@@ -124,8 +127,7 @@ EXPORT int connect(int fd, __CONST_SOCKADDR_ARG target, socklen_t length) {
       pairing_stop(connection, REASON_CLOSED);
     }
     leave_connection(connection, 0);
-  } else if (connection && !connection->stream->is_described &&
-             !options_handle(bound_port(fd), peer.port)) {
+  } else if (connection && !connection->stream->is_described && !is_of_interest(fd, &peer)) {
     connection_end(connection);
     guard_leave();
   } else if (connection) {
@@ -158,9 +160,10 @@ static bool is_no_delay(int level, int name, const void *value, socklen_t length
   return level == IPPROTO_TCP && name == TCP_NODELAY && value && length >= sizeof(int);
 }
 
-EXPORT int setsockopt(int fd, int level, int name, const void *value, socklen_t length) {
+__attribute__((noinline)) static int set_option(int fd, int level, int name, const void *value,
+                                                socklen_t length) {
   int number = 1;
-  if (is_connection(fd) && value && length >= sizeof number) {
+  if (value && length >= sizeof number) {
     memcpy(&number, value, sizeof number);
   }
   if (needs_kernel(level, name, number)) {
@@ -176,6 +179,10 @@ EXPORT int setsockopt(int fd, int level, int name, const void *value, socklen_t 
                           connection->stream->is_nagle_suspended
                               ? 0
                               : or_errno(REAL(setsockopt)(fd, level, name, value, length)));
+}
+
+EXPORT int setsockopt(int fd, int level, int name, const void *value, socklen_t length) {
+  return (is_connection(fd) ? set_option : REAL(setsockopt))(fd, level, name, value, length);
 }
 
 EXPORT int getsockopt(int fd, int level, int name, void *value, socklen_t *length) {

@@ -81,17 +81,14 @@ EXPORT int epoll_create1(int flags) {
 }
 
 EXPORT int epoll_ctl(int epoll_fd, int operation, int fd, struct epoll_event *event) {
-  int result = is_connection(fd) ? poller_control(epoll_fd, operation, fd, event)
-                                 : REAL(epoll_ctl)(epoll_fd, operation, fd, event);
   struct poller *poller = table_poller(epoll_fd);
   if (poller) {
-    poller->changes++;
+    atomic_store_explicit(&poller->changes, poller->changes + 1, memory_order_relaxed);
   }
-  if (result == 0 && is_known(fd)) {
-    poller_note_nested(fd, epoll_fd,
-                       operation != EPOLL_CTL_DEL && (event->events & (EPOLLIN | EPOLLRDNORM)));
+  if (table_poller(fd) && table_applies()) {
+    return poller_nest(epoll_fd, operation, fd, event);
   }
-  return result;
+  return (is_connection(fd) ? poller_control : REAL(epoll_ctl))(epoll_fd, operation, fd, event);
 }
 
 static bool is_poller(int fd, const struct epoll_event *events, int room) {

@@ -23,16 +23,21 @@ class NativeMpiIT extends Jobs {
   @CsvSource(
       delimiter = '|',
       value = {
-        "mpich | -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -genv MPIR_CVAR_NOLOCAL 1 -genv UCX_TLS tcp -genv UCX_NET_DEVICES lo",
+        "mpich | -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -genv MPIR_CVAR_NOLOCAL 1 -genv MPIR_CVAR_CH4_NETMOD ofi -genv FI_PROVIDER tcp -genv FI_TCP_IFACE lo",
         "openmpi | --allow-run-as-root --oversubscribe --bind-to none --mca plm isolated --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo"
       })
   void programsRunAsTheyDoOnTcp(String mpi, String flags) throws Exception {
-    for (String name : List.of("simple", "pingpong")) {
-      Tool.require("mpicc." + mpi)
-          .run(sandbox, List.of("-o", name, Jars.built("preload/mpi/" + name + ".c").toString()));
-    }
-    try (Namespace namespace = Namespace.create()) {
-      List<String> mpiexec = new ArrayList<>(List.of(("mpiexec." + mpi + " " + flags).split(" ")));
+    // Debian's MPICH 4.0 can hang in MPI_Finalize when it is on TCP, with no library under it.
+String home = mpi.equals("mpich") ? Tool.property("it.mpich") : null;
+String compiler = home != null ? home + "/bin/mpicc" : Tool.require("mpicc." + mpi).program().toString();
+String starter = home != null ? home + "/bin/mpiexec" : "mpiexec." + mpi;
+List<String> libraries = home != null ? List.of("-Wl,-rpath," + home + "/lib") : List.of();
+for (String name : List.of("simple", "pingpong")) {
+sandbox.program("env", "MPICH_CC=cc", compiler, "-o", name, Jars.built("preload/mpi/" + name + ".c"), libraries).awaitSuccess();
+}
+try (Namespace namespace = Namespace.create()) {
+      List<String> mpiexec = new ArrayList<>(List.of(starter));
+mpiexec.addAll(List.of(flags.split(" ")));
       for (List<String> launcher :
           List.of(List.<String>of(), Library.under(sandbox, "pair=always"))) {
         Jvm simple =
