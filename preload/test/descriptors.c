@@ -193,6 +193,8 @@ CASE_WITH(stdio_gets_an_error_and_never_a_gap, obey, "SHUNT_LOG=error") {
   if (has_library) {
     ask(EXPECT_RESET, 0);
   }
+  // The failure is not the next file's.
+  CHECK(fclose(stream) == 0 && memfd_create("file", 0) == fd && write(fd, "file", 4) == 4);
 }
 
 CASE(stdio_gets_the_unread_bytes) {

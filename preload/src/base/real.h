@@ -11,8 +11,8 @@
   X(getsockopt) X(setsockopt) X(ioctl) X(fcntl)                                                    \
   X(dup) X(dup2) X(dup3) X(close) X(close_range) X(closefrom)                                      \
   X(poll) X(ppoll) X(select) X(pselect)                                                            \
-  X(epoll_create) X(epoll_create1) X(epoll_ctl) X(epoll_wait) X(epoll_pwait) X(epoll_pwait2)                     \
-  X(fdopen) X(vdprintf) X(__vdprintf_chk) X(aio_read) X(aio_write) X(lio_listio)                   \
+  X(epoll_create) X(epoll_create1) X(epoll_ctl) X(epoll_wait) X(epoll_pwait) X(epoll_pwait2)       \
+  X(fdopen) X(fclose) X(vdprintf) X(__vdprintf_chk) X(aio_read) X(aio_write) X(lio_listio)         \
   X(syscall) X(prctl) X(sigaction) X(signal) X(sysv_signal)                                        \
   X(execve) X(execvpe) X(execveat) X(fexecve) X(system) X(popen) X(_exit)                          \
   X(posix_spawn) X(posix_spawnp) X(posix_spawn_file_actions_adddup2)

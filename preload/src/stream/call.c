@@ -1,6 +1,7 @@
 #include "stream/call.h"
 
 #include "base/real.h"
+#include "stream/identity.h"
 #include "stream/keeper.h"
 #include "stream/pairing.h"
 #include "stream/report.h"
@@ -34,6 +35,11 @@ bool call_begin(struct call *call) {
   guard_enter();
   struct connection *connection = connection_of(call->fd);
   if (!connection) {
+    guard_leave();
+    return false;
+  }
+  if (connection->stream->has_failed && !identity_is_current(connection)) {
+    connection_end(connection);
     guard_leave();
     return false;
   }

@@ -17,6 +17,11 @@ EXPORT FILE *fdopen(int fd, const char *mode) {
   return REAL(fdopen)(fd, mode);
 }
 
+EXPORT int fclose(FILE *stream) {
+  forget_descriptor(stream->_fileno);
+  return REAL(fclose)(stream);
+}
+
 EXPORT int vdprintf(int fd, const char *format, va_list arguments) {
   expose_descriptor(fd);
   return REAL(vdprintf)(fd, format, arguments);

@@ -28,16 +28,26 @@ class NativeMpiIT extends Jobs {
       })
   void programsRunAsTheyDoOnTcp(String mpi, String flags) throws Exception {
     // Debian's MPICH 4.0 can hang in MPI_Finalize when it is on TCP, with no library under it.
-String home = mpi.equals("mpich") ? Tool.property("it.mpich") : null;
-String compiler = home != null ? home + "/bin/mpicc" : Tool.require("mpicc." + mpi).program().toString();
-String starter = home != null ? home + "/bin/mpiexec" : "mpiexec." + mpi;
-List<String> libraries = home != null ? List.of("-Wl,-rpath," + home + "/lib") : List.of();
-for (String name : List.of("simple", "pingpong")) {
-sandbox.program("env", "MPICH_CC=cc", compiler, "-o", name, Jars.built("preload/mpi/" + name + ".c"), libraries).awaitSuccess();
-}
-try (Namespace namespace = Namespace.create()) {
+    String home = mpi.equals("mpich") ? Tool.property("it.mpich") : null;
+    String compiler =
+        home != null ? home + "/bin/mpicc" : Tool.require("mpicc." + mpi).program().toString();
+    String starter = home != null ? home + "/bin/mpiexec" : "mpiexec." + mpi;
+    List<String> libraries = home != null ? List.of("-Wl,-rpath," + home + "/lib") : List.of();
+    for (String name : List.of("simple", "pingpong")) {
+      sandbox
+          .program(
+              "env",
+              "MPICH_CC=cc",
+              compiler,
+              "-o",
+              name,
+              Jars.built("preload/mpi/" + name + ".c"),
+              libraries)
+          .awaitSuccess();
+    }
+    try (Namespace namespace = Namespace.create()) {
       List<String> mpiexec = new ArrayList<>(List.of(starter));
-mpiexec.addAll(List.of(flags.split(" ")));
+      mpiexec.addAll(List.of(flags.split(" ")));
       for (List<String> launcher :
           List.of(List.<String>of(), Library.under(sandbox, "pair=always"))) {
         Jvm simple =

@@ -41,7 +41,8 @@ public final class AttachCommand implements Callable<Integer> {
           "contact",
           "ring",
           "memory",
-          "shm-dir");
+          "shm-dir",
+          "group");
 
   @Parameters(paramLabel = "PID", description = "A JVM of this user.")
   private long pid;

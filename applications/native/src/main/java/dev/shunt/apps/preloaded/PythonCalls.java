@@ -22,7 +22,7 @@ final class PythonCalls extends ForeignJob {
   public void perform(Plan plan) throws IOException, InterruptedException {
     run(
         List.of(
-            "/usr/bin/python3",
+            "python3",
             unpack(plan, "calls.py").toString(),
             Integer.toString(Rendezvous.serverAddress(plan).getPort()),
             Long.toString(plan.operations())));
