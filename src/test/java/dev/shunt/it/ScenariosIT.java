@@ -177,8 +177,11 @@ class ScenariosIT {
         ScenariosIT::pairedWithTheLibrary);
   }
 
+  /** A virtual thread waits through another that sleeps in epoll, so its gate stays shut. */
   private static void usedTheLibrarysRing(Scenario scenario, ScenarioRun run) {
-    if (suitsTheLibrary(scenario)) {
+    if (scenario.name().startsWith("virtual")) {
+      paired(scenario, run);
+    } else if (suitsTheLibrary(scenario)) {
       usedTheRing(scenario, run);
     }
   }

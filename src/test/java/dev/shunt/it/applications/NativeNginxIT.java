@@ -36,8 +36,7 @@ class NativeNginxIT extends Preloading {
   @Test
   void usesTheRingOnBothSides() throws Exception {
     Path program = Tool.require("nginx").program();
-    Jvm server =
-        sandbox.java(Pages.class, "server").adapter(PATIENT_WHEN_BUSY + ",name=server").start();
+    Jvm server = sandbox.java(Pages.class, "server").adapter(PATIENT_RING + ",name=server").start();
     int port = freePort();
     String user = new UnixSystem().getUid() == 0 ? "user root;" : "";
     Path file =
@@ -54,8 +53,7 @@ class NativeNginxIT extends Preloading {
     }
 
     assertOnRing(
-        sandbox.java(Pages.class, port).adapter(PATIENT_WHEN_BUSY + ",name=client").run(),
-        "client");
+        sandbox.java(Pages.class, port).adapter(PATIENT_RING + ",name=client").run(), "client");
     nginx.signal("TERM");
     assertOnRing(nginx.awaitSuccess(), "nginx");
     server.send("");

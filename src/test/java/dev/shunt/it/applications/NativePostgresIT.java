@@ -57,7 +57,7 @@ class NativePostgresIT extends Preloading {
             "-f",
             Files.writeString(
                 sandbox.workDir().resolve("slow.sql"),
-                "SELECT 1;\n".repeat(500) + "SELECT pg_sleep(600);\n"));
+                "SELECT 1;\n".repeat(2000) + "SELECT pg_sleep(600);\n"));
     while (query(SLEEPERS).contains("0")) {
       assertThat(cancelled.isAlive()).as("%s", cancelled).isTrue();
     }

@@ -18,6 +18,8 @@ class NativeRedisIT extends Preloading {
   private static final int WRITES = 6000;
   private static final int WRITES_PER_SNAPSHOT = 1000;
 
+  private static final int WRITES_PER_ACKNOWLEDGEMENT = 20;
+
   private record Server(Jvm process, int port) {}
 
   @ParameterizedTest
@@ -49,9 +51,13 @@ class NativeRedisIT extends Preloading {
         writer.awaitLine("joining");
         ask(replica, "replicaof", "127.0.0.1", master.port());
         awaitInfo(replica, "master_link_status:up");
+        // Nothing pairs while a child has the sockets too.
+        awaitInfo(master, "rdb_bgsave_in_progress:0");
+      }
+      if (write > WRITES / 3 && write % WRITES_PER_ACKNOWLEDGEMENT == 0) {
+        writer.send("wait 1 0");
       }
     }
-    writer.send("wait 1 0");
     writer.send("quit");
     writer.awaitSuccess();
     awaitInfo(master, "rdb_bgsave_in_progress:0");

@@ -19,7 +19,7 @@ abstract class Preloading extends Serving {
 
   /** What goes before a command that is to run with the library, or without. */
   List<String> launcher(boolean preloaded) {
-    return preloaded ? Library.under(sandbox, PATIENT_WHEN_BUSY) : List.of();
+    return preloaded ? Library.under(sandbox, PATIENT_RING) : List.of();
   }
 
   /** Requires that this process has had a connection which used both of its rings. */

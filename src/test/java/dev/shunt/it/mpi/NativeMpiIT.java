@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** C programs under each MPI, forced onto TCP, in a namespace that has only loopback. */
 @Tag("heavy")
 class NativeMpiIT extends Jobs {
-  private static final String EAGER = "log=info,backoff=false,contact=60s";
+  private static final String EAGER = "log=info,pair=always,backoff=false,contact=60s";
 
   @ParameterizedTest
   @CsvSource(
