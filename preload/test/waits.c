@@ -129,6 +129,17 @@ CASE(an_epoll_inside_another_wait) {
   }
 }
 
+CASE(a_change_holds_after_the_ring_is_given_up) {
+  int inner = watch(fd, EPOLLIN);
+  fill_ring(fd, 1);
+  CHECK(events_of(watch(inner, EPOLLIN), -1) == EPOLLIN);
+  receive_next(fd, 1);
+  CHECK(fdopen(fd, "r") != NULL);
+  echoes(fd, 20);
+  rearm(inner, fd, EPOLLOUT);
+  CHECK(events_of(inner, 0) == EPOLLOUT && events_of(inner, 0) == EPOLLOUT);
+}
+
 CASE(an_epoll_that_is_no_longer_awaited_uses_the_ring_again) {
   int inner = watch(fd, EPOLLIN);
   int outer = watch(inner, EPOLLIN);

@@ -28,7 +28,7 @@ void guard_enter(void) {
   }
 }
 
-bool guard_leave(void) {
+void guard_leave(void) {
   if (guard.holds_cancellation) {
     pthread_setcancelstate(guard.cancel_state, NULL);
   }
@@ -40,7 +40,6 @@ bool guard_leave(void) {
     guard.put_off = 0;
     REAL(syscall)(SYS_rt_sigprocmask, SIG_UNBLOCK, &put_off, NULL, sizeof put_off);
   }
-  return put_off != 0;
 }
 
 long guard_return(long result) {

@@ -25,8 +25,8 @@ extern PER_THREAD struct guard guard;
 
 void guard_enter(void);
 
-// Restores errno, and lets the handlers run. Returns whether there were any.
-bool guard_leave(void);
+// Restores errno, and lets the handlers run.
+void guard_leave(void);
 
 // Leaves, and turns a negated errno into the C library's form.
 long guard_return(long result);

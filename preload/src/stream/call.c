@@ -5,6 +5,7 @@
 #include "stream/keeper.h"
 #include "stream/pairing.h"
 #include "stream/report.h"
+#include "waiting/watch.h"
 
 #include <limits.h>
 #include <poll.h>
@@ -52,6 +53,7 @@ bool call_begin(struct call *call) {
   const struct stream *stream = connection->stream;
   if (stream->pairing.state == ON_TCP && !stream->has_failed && !stream->deferred_error &&
       !report_wants_all()) {
+    watches_drop(connection);
     table_entry(call->fd)->is_passive = true;
   }
   return true;

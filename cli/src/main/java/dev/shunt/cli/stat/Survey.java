@@ -115,7 +115,7 @@ final class Survey {
                         + port
                         + " has no agent, but listens on a Unix socket too",
                     PRELOAD
-                        + "; or, for a smaller gain, give this JVM's agent redirect="
+                        + "; or give this JVM's agent redirect="
                         + rule
                         + " if the server's access rules for that socket suit it",
                     rule,
