@@ -113,6 +113,7 @@ class LibraryIT extends Echoing {
         my $peer = $listener->accept;
         syswrite $peer, $_ while sysread $peer, $_, 100;
         """;
+    Library.path();
     Path perl = Tool.require("perl").program();
     server = sandbox.program(perl, "-e", script);
     client = echoes(server.awaitLine("port ")).adapter(EAGER).start();
