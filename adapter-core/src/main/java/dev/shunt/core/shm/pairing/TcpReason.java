@@ -7,7 +7,7 @@ public enum TcpReason {
   NOT_BUSY("it has not been busy enough to pair", "none is needed; pair=always pairs at once"),
   NO_ANSWER(
       "the peer has neither agent nor library, is another user, does not share shm-dir, is behind NAT or a proxy, or is not busy",
-      "start a JVM with the adapter, and any other program with LD_PRELOAD=libshunt.so, as one user or with one group option, and with one shm-dir"),
+      "start both with the adapter, or one that is no JVM with LD_PRELOAD=libshunt.so, as one user or with one group option, and with one shm-dir"),
   REMOTE_PEER("the peer is on another host", "none: only one host's processes share memory"),
   NO_ROOM(
       "one end has reached its memory option or is near its cgroup's limit, or shm-dir is too full",
