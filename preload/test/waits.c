@@ -105,12 +105,16 @@ CASE(epoll_fires_one_shot) {
   CHECK(events_of(epoll, 10) == 0);
 }
 
-CASE(one_shot_fires_while_the_socket_cannot_be_written) {
+static void fill_output(int fd) {
   static char filler[1 << 16];
-  fill_ring(fd, 1);
   while (send(fd, filler, sizeof filler, MSG_DONTWAIT) > 0 ||
          poll(&(struct pollfd){fd, POLLOUT, 0}, 1, 50) == 1) {
   }
+}
+
+CASE(one_shot_fires_while_the_socket_cannot_be_written) {
+  fill_ring(fd, 1);
+  fill_output(fd);
   int epoll = watch(fd, EPOLLIN | EPOLLONESHOT);
   CHECK(events_of(epoll, -1) == EPOLLIN && events_of(epoll, 0) == 0);
 }
@@ -182,6 +186,18 @@ CASE(a_change_wakes_a_sleeper) {
     CHECK(events_of(epoll, 0) == (kinds[i] ? 0 : EPOLLIN));
     rearm(epoll, fd, 0);
   }
+}
+
+CASE(a_change_wakes_a_sleeper_while_the_socket_cannot_be_written) {
+  int epoll = watch(fd, 0);
+  fill_ring(fd, 10000);
+  fill_output(fd);
+  pthread_t sleeper;
+  pthread_create(&sleeper, NULL, await_input, &epoll);
+  pause_millis(20);
+  rearm(epoll, fd, EPOLLIN);
+  pthread_join(sleeper, NULL);
+  receive_next(fd, 10000);
 }
 
 CASE(rings_and_the_kernel_take_turns_for_one_event) {

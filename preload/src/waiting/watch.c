@@ -1,6 +1,9 @@
 #include "waiting/watch.h"
 
+#include "stream/call.h"
 #include "stream/gate.h"
+
+#include <poll.h>
 
 struct pool pollers = {.object_size = sizeof(struct poller)};
 struct pool watches = {.object_size = sizeof(struct watch)};
@@ -22,6 +25,10 @@ void watch_note_reported(struct watch *watch) {
 }
 
 void watch_poke(struct watch *watch, bool is_poked) {
+  if (is_poked && !kernel_has(watch->connection, POLLOUT)) {
+    // Only input can make the kernel report this socket.
+    gate_recall(watch->connection);
+  }
   struct epoll_event event = watch->asked;
   event.events |= is_poked ? EPOLLOUT : 0;
   watch->is_poked = epoll_ctl(watch->epoll_fd, EPOLL_CTL_MOD, watch->fd, &event) == 0 && is_poked;
