@@ -62,8 +62,8 @@ bool call_begin(struct call *call) {
 bool call_end(struct call *call, ssize_t *result) {
   bool is_socket = *result != -ENOTSOCK;
   struct connection *connection = call->connection;
-  if (connection && !is_socket && connection_remove_alias(connection, call->fd)) {
-    connection_end(connection);
+  if (connection && !is_socket) {
+    connection_forget(connection, call->fd);
   } else if (connection) {
     connection->stream->calls += *result > 0;
     report_counts(connection);

@@ -125,6 +125,14 @@ void connection_end(struct connection *connection) {
   pool_put(&connections, connection);
 }
 
+void connection_forget(struct connection *connection, int fd) {
+  if (connection_remove_alias(connection, fd)) {
+    connection_end(connection);
+  } else {
+    connection_unlock(connection);
+  }
+}
+
 void connection_reset(struct connection *connection) {
   if (identity_is_current(connection)) {
     struct sockaddr nowhere = {.sa_family = AF_UNSPEC};
@@ -175,7 +183,7 @@ static bool expose_or_fail(struct connection *connection) {
 }
 
 void expose_descriptor(int fd) {
-  if (table_connection(fd) && !guard.inside && *table_is_on) {
+  if (table_connection(fd) && !guard.inside && table_is_live()) {
     guard_enter();
     struct connection *connection = connection_of(fd);
     if (connection && expose_or_fail(connection)) {

@@ -146,6 +146,9 @@ void connection_depart(struct connection *connection);
 // Forgets the connection and all its descriptors, and unlocks it.
 void connection_end(struct connection *connection);
 
+// Forgets one descriptor, and the connection if that was its last. It unlocks it.
+void connection_forget(struct connection *connection, int fd);
+
 // Resets the connection, and makes every later call fail. Returns their result.
 int connection_fail(struct connection *connection, const char *cause);
 void connection_reset(struct connection *connection);

@@ -91,10 +91,9 @@ static void share_connections(void) {
 }
 
 static void before_fork(void) {
-  bool applies = table_applies();
   guard_enter();
   pthread_mutex_lock(&table_lock);
-  was_on = applies || (table_is_on && *table_is_on);
+  was_on = table_is_live();
   if (was_on) {
     POOL_EACH(pollers, struct poller, poller) {
       pthread_mutex_lock(&poller->pooled.lock);
@@ -178,7 +177,7 @@ static bool hand_over(struct connection *connection, bool is_leaving) {
 }
 
 static bool enter_if_on(void) {
-  bool is_on = table_is_on && *table_is_on && !guard.inside;
+  bool is_on = table_is_live() && !guard.inside;
   if (is_on) {
     guard_enter();
   }

@@ -37,9 +37,13 @@ static inline struct entry *table_entry(int fd) {
   return page ? &page[fd % TABLE_PAGE] : NULL;
 }
 
+static inline bool table_is_live(void) {
+  return table_is_on && *table_is_on;
+}
+
 // Whether a wrapper has any business with the call that it is in.
 static inline bool table_applies(void) {
-  if (!table_is_on || !*table_is_on || guard.inside) {
+  if (!table_is_live() || guard.inside) {
     return false;
   }
   if (table_stranger && table_stranger != getpid()) {

@@ -49,10 +49,8 @@ void forget_descriptor(int fd) {
   guard_enter();
   poller_remove_alias(fd);
   struct connection *connection = connection_of(fd);
-  if (connection && connection_remove_alias(connection, fd)) {
-    connection_end(connection);
-  } else if (connection) {
-    connection_unlock(connection);
+  if (connection) {
+    connection_forget(connection, fd);
   }
   guard_leave();
 }

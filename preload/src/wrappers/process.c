@@ -28,7 +28,7 @@ EXPORT void _exit(int status) {
 
 // A child of vfork() has handlers of its own, but shares the record of them.
 static bool shares_record(void) {
-  return table_is_on && *table_is_on && !table_is_own();
+  return table_is_live() && !table_is_own();
 }
 
 EXPORT int sigaction(int number, const struct sigaction *wanted, struct sigaction *before) {

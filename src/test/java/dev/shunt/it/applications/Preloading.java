@@ -4,19 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.Library;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 
 /** A test of a real program under libshunt.so. */
 abstract class Preloading extends Serving {
-  static int freePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
-    }
-  }
-
   /** What goes before a command that is to run with the library, or without. */
   List<String> launcher(boolean preloaded) {
     return preloaded ? Library.under(sandbox, PATIENT_RING) : List.of();

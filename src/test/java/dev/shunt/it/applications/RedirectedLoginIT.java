@@ -7,8 +7,6 @@ import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.harness.Tool;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,9 +23,7 @@ class RedirectedLoginIT extends Serving {
 
   @BeforeEach
   void choosePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    port = freePort();
   }
 
   @Test

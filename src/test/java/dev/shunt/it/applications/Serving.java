@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.shunt.it.harness.ConnectionReport;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.Sandbox;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 
@@ -18,6 +21,12 @@ abstract class Serving {
   static final String PATIENT_WHEN_BUSY = PATIENT_RING + ",pair=busy";
 
   @AutoClose final Sandbox sandbox = new Sandbox();
+
+  static int freePort() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return free.getLocalPort();
+    }
+  }
 
   /** With default options the load decides what uses the ring, but nothing else may keep it off. */
   static void assertFreeToUseTheRing(Jvm server) {

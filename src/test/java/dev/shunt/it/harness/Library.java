@@ -1,11 +1,11 @@
 package dev.shunt.it.harness;
 
+import dev.shunt.core.options.Option;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** The packaged libshunt.so, and the variables that put it under a program. */
@@ -29,7 +29,7 @@ public final class Library {
     variables.put("SHUNT_SHM_DIR", sandbox.shmDir().toString());
     for (String option : options.isEmpty() ? List.<String>of() : List.of(options.split(","))) {
       String[] parts = option.split("=", 2);
-      variables.put("SHUNT_" + parts[0].toUpperCase(Locale.ROOT).replace('-', '_'), parts[1]);
+      variables.put(Option.variableOf(parts[0]), parts[1]);
     }
     return variables;
   }

@@ -56,6 +56,11 @@ public enum Option {
     this.meaning = meaning;
   }
 
+  /** Such as {@code SHUNT_SHM_DIR} for {@code shm-dir}. */
+  public static String variableOf(String key) {
+    return Settings.VARIABLE_PREFIX + key.toUpperCase(Locale.ROOT).replace('-', '_');
+  }
+
   static List<String> keys() {
     List<String> keys = new ArrayList<>();
     for (Option option : values()) {

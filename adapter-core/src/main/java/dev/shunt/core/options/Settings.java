@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Gathers values by key: from the agent's argument, else a property, else a variable. */
 final class Settings {
   private static final String PROPERTY_PREFIX = "shunt.";
-  private static final String VARIABLE_PREFIX = "SHUNT_";
+  static final String VARIABLE_PREFIX = "SHUNT_";
 
   /** What people type between options in place of a comma. */
   private static final String WRONG_SEPARATORS = "; \t\n:&|";
@@ -84,7 +84,7 @@ final class Settings {
     if (edits == 0) {
       values.put(key, new Setting(name, value));
     } else if (edits <= (key.length() > 5 ? 2 : 1)) {
-      throw unknown(name, VARIABLE_PREFIX + nearest.toUpperCase(Locale.ROOT).replace('-', '_'));
+      throw unknown(name, Option.variableOf(nearest));
     }
   }
 

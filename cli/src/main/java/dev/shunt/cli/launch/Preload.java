@@ -1,8 +1,8 @@
 package dev.shunt.cli.launch;
 
+import dev.shunt.core.options.Option;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -42,7 +42,7 @@ final class Preload {
         .forEach(
             (key, value) -> {
               if (KEYS.contains(key)) {
-                variables.put("SHUNT_" + key.toUpperCase(Locale.ROOT).replace('-', '_'), value);
+                variables.put(Option.variableOf(key), value);
               }
             });
     return variables;
