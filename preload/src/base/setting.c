@@ -13,10 +13,11 @@ static const char prefix[] = "SHUNT_";
 
 // All of the agents' options, as one environment serves them and the library.
 static const char *const keys[] = {
-    "ENABLED", "PROCESSES", "NAME",   "PORTS",   "SKIP_PORTS",  "NIO",        "REDIRECT",
-    "LOG",     "LOG_FILE",  "TRACE",  "PAYLOAD", "TRACE_LIMIT", "TRACE_ROLL", "TRACE_FOR",
-    "PRINT",   "SPLIT",     "FAULTS", "SEED",    "STRICT",      "PAIR",       "SPIN",
-    "BACKOFF", "CONTACT",   "RING",   "MEMORY",  "SHM_DIR",     "GROUP",      "CONNECT_RETRIES"};
+    "ENABLED",    "PROCESSES", "NAME",     "PORTS",           "SKIP_PORTS", "NIO",
+    "REDIRECT",   "LOG",       "LOG_FILE", "TRACE",           "PAYLOAD",    "TRACE_LIMIT",
+    "TRACE_ROLL", "TRACE_FOR", "PRINT",    "SPLIT",           "FAULTS",     "SEED",
+    "STRICT",     "PAIR",      "SPIN",     "BACKOFF",         "CONTACT",    "RING",
+    "MEMORY",     "SHM_DIR",   "GROUP",    "CONNECT_RETRIES", "PLAINTEXT"};
 
 void setting_refuse(const char *variable, const char *problem) {
   dprintf(STDERR_FILENO, "shunt: bad value '%s' for %s: %s\n", getenv(variable), variable, problem);

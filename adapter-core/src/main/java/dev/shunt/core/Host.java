@@ -3,6 +3,7 @@ package dev.shunt.core;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.os.Memory;
 import dev.shunt.core.support.Log;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an agent offers the layers that it stacks. */
@@ -22,6 +23,9 @@ public interface Host {
 
   /** Runs the work on a daemon thread that has nothing of the application's. */
   void startThread(String name, Runnable work);
+
+  /** Up to so many of the live ones, which no public method lists. */
+  List<Thread> virtualThreads(int limit);
 
   /** For what takes seconds. Tests move it on by hand. */
   long nanoTime();

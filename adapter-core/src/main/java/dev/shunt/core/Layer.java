@@ -72,6 +72,11 @@ public abstract class Layer implements SocketCalls {
   }
 
   @Override
+  public boolean plaintext(TcpSocket socket, boolean sent, byte[] bytes) throws IOException {
+    return next.plaintext(socket, sent, bytes);
+  }
+
+  @Override
   public int sendUrgent(TcpSocket socket, byte value) throws IOException {
     return next.sendUrgent(socket, value);
   }

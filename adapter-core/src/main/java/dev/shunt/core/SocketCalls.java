@@ -69,6 +69,14 @@ public interface SocketCalls {
   /** Sends part of a file without copying it through the JVM. */
   long transfer(TcpSocket socket, FileSource file, long position, long length) throws IOException;
 
+  /**
+   * Shows bytes that TLS is about to send on the socket, or has just decrypted from it.
+   *
+   * @return false if the application must not get them, since a fault has ended the input
+   * @throws IOException likewise, if that was a reset
+   */
+  boolean plaintext(TcpSocket socket, boolean sent, byte[] bytes) throws IOException;
+
   int sendUrgent(TcpSocket socket, byte value) throws IOException;
 
   int available(TcpSocket socket) throws IOException;

@@ -178,7 +178,8 @@ public abstract class Agent {
         return stayOff("cannot hook this JDK: it has no " + missing, options, log);
       }
       boolean mayPair = !attached && !existsToTrace() && options.pair != Options.Pair.NEVER;
-      JvmHost hooked = new JvmHost(options, log, new JdkRewriter(instrumentation, mayPair));
+      JvmHost hooked =
+          new JvmHost(options, log, new JdkRewriter(instrumentation, mayPair), instrumentation);
       hooked.hook();
       if (checksNow) {
         hooked.checkHooks();

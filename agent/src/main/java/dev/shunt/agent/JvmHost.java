@@ -6,6 +6,7 @@ import dev.shunt.agent.jdk.JdkKernel;
 import dev.shunt.agent.jdk.JdkRewriter;
 import dev.shunt.agent.system.InliningBarrier;
 import dev.shunt.agent.system.UnsafeMemory;
+import dev.shunt.agent.system.VirtualThreads;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
 import dev.shunt.core.Kernel;
@@ -16,7 +17,9 @@ import dev.shunt.core.options.Options;
 import dev.shunt.core.os.Memory;
 import dev.shunt.core.support.Detour;
 import dev.shunt.core.support.Log;
+import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.util.List;
 import jdk.internal.access.SharedSecrets;
 import jdk.internal.misc.InnocuousThread;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +49,11 @@ final class JvmHost implements Host, Runnable {
 
   private volatile @Nullable Boolean hooksMatch;
 
-  JvmHost(Options options, Log log, JdkRewriter rewriter) {
+  JvmHost(Options options, Log log, JdkRewriter rewriter, Instrumentation instrumentation) {
     this.options = options;
     this.log = log;
     this.layers = new Layers(kernel, sockets, options);
-    this.diagnosis = new Diagnosis(this, layers);
+    this.diagnosis = new Diagnosis(this, layers, instrumentation);
     this.rewriter = rewriter;
   }
 
@@ -118,6 +121,11 @@ final class JvmHost implements Host, Runnable {
     Thread thread = InnocuousThread.newSystemThread(name, work);
     thread.setDaemon(true);
     thread.start();
+  }
+
+  @Override
+  public List<Thread> virtualThreads(int limit) {
+    return VirtualThreads.list(limit);
   }
 
   @Override

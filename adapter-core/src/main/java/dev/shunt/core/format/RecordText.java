@@ -85,6 +85,11 @@ public final class RecordText {
               + " = "
               + record.value(Values.PIECE_RESULT)
               + via(record.value(Values.PIECE_RESULT), record.value(Values.PIECE_RING_BYTES));
+      case PLAINTEXT ->
+          (record.value(Values.STREAM_DIRECTION) == Values.SENT ? "sent " : "received ")
+              + record.value(Values.DIGEST_LENGTH)
+              + " at "
+              + record.value(Values.STREAM_OFFSET);
       case DATA, DIGEST -> "at " + record.value(Values.STREAM_OFFSET);
       default -> record.text();
     };

@@ -72,7 +72,15 @@ public enum RecordType {
   SLOW(76),
   STILL(77),
   ENDED(78),
-  RESTATED(79);
+  RESTATED(79),
+  /** What went into TLS or came out of it. Its offsets are its own, and not the socket's. */
+  PLAINTEXT(80),
+  /** Where a thread is, outside any socket call. Text: the lock that it waits for. */
+  SIGHTING(81),
+  /** What the kernel holds of a socket on which nothing has lately moved, if that has changed. */
+  QUEUES(82),
+  /** The stack from which the socket's latest turn was sent. */
+  SENDER(83);
 
   private static final int FIRST_NOTE = 64;
   private static final @Nullable RecordType[] BY_CODE = new RecordType[256];
@@ -99,6 +107,10 @@ public enum RecordType {
 
   public boolean isCall() {
     return code < FIRST_NOTE;
+  }
+
+  public boolean holdsPayload() {
+    return this == DATA || this == PLAINTEXT;
   }
 
   public boolean reads() {

@@ -57,13 +57,16 @@ public final class Values {
   public static final int CONNECTED_STACK = 1;
   public static final int CONNECTED_SERVES = 2;
 
+  /** 1 if it had TCP_NODELAY when tracing began. */
+  public static final int CONNECTED_NO_DELAY = 3;
+
   public static final int ROLE_DIALLED = 0;
   public static final int ROLE_ACCEPTED = 1;
 
   /** It was open before tracing began, so its offsets count from then. */
   public static final int ROLE_FOUND = 2;
 
-  // DATA and DIGEST.
+  // DATA, DIGEST and PLAINTEXT. The last has its length, and its unfinished block's digest or -1.
   public static final int STREAM_DIRECTION = 0;
   public static final int STREAM_OFFSET = 1;
   public static final int DIGEST_LENGTH = 2;
@@ -81,6 +84,37 @@ public final class Values {
   /** TCP bytes that were sent and must be read first. They will wake the sleeper. */
   public static final int GATE_TCP_DUE = 3;
 
+  public static final int SIGHTING_STATE = 0;
+  public static final int SIGHTING_STACK = 1;
+
+  /** The thread that holds the lock, or 0. */
+  public static final int SIGHTING_OWNER = 2;
+
+  /** How long the wait is known to have lasted, and how long it may have; -1 for any time. */
+  public static final int SIGHTING_LEAST_AGE = 3;
+
+  public static final int SIGHTING_MOST_AGE = 4;
+
+  /** It has left the place where it was last seen. */
+  public static final int STATE_MOVED_ON = 0;
+
+  public static final int STATE_PARKED = 1;
+  public static final int STATE_RUNNING = 2;
+
+  /** Linux's number for the TCP state. */
+  public static final int QUEUES_STATE = 0;
+
+  public static final int QUEUES_UNREAD = 1;
+
+  /** Written, and not yet acknowledged. */
+  public static final int QUEUES_UNSENT = 2;
+
+  /** What the other end has not read, or -1 if that is on another host. */
+  public static final int QUEUES_PEER_UNREAD = 3;
+
+  public static final int TCP_CLOSE_WAIT = 8;
+
+  public static final int SENDER_STACK = 0;
   public static final int CONNECT_STACK = 0;
   public static final int BLOCKED_STACK = 0;
   public static final int SLOW_STACK = 0;

@@ -20,6 +20,7 @@ public enum Option {
   LOG_FILE("PATH", "", "Append the log to this file, not standard error; %p is the process id"),
   TRACE("DIR", "", "Record every call, in one file for each process"),
   PAYLOAD("SIZE|all", "1m", "The bytes that a trace keeps of each direction of a connection"),
+  PLAINTEXT("BOOL", "false", "Let traces and the fault key contains= see inside TLS"),
   TRACE_LIMIT("SIZE", "1g", "The size at which recording stops"),
   TRACE_ROLL("BOOL", "false", "Keep recording at trace-limit, and drop the oldest calls"),
   TRACE_FOR("DURATION", "", "Stop recording after this time"),

@@ -38,6 +38,7 @@ public final class Options {
   public final String name;
   public final @Nullable String traceDir;
   public final long payloadBytes;
+  public final boolean plaintext;
   public final long traceLimitBytes;
   public final boolean traceRolls;
 
@@ -99,6 +100,7 @@ public final class Options {
     traceDir = path(settings.find(Option.TRACE), variables);
     Setting payload = settings.get(Option.PAYLOAD);
     payloadBytes = payload.text().equalsIgnoreCase("all") ? Long.MAX_VALUE : payload.bytes();
+    plaintext = settings.get(Option.PLAINTEXT).bool();
     traceLimitBytes = traceLimitBytes(settings.get(Option.TRACE_LIMIT));
     traceRolls = settings.get(Option.TRACE_ROLL).bool();
     if (traceRolls && traceLimitBytes < MIN_ROLLING_LIMIT) {

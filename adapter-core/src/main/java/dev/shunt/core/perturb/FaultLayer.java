@@ -133,6 +133,12 @@ public final class FaultLayer extends Layer {
   }
 
   @Override
+  public boolean plaintext(TcpSocket socket, boolean sent, byte[] bytes) throws IOException {
+    // TLS can still have bytes to give after the close, when the number may be another socket's.
+    return enrolCaller(socket).isClosing() || catchUp(socket, false).plaintext(socket, sent, bytes);
+  }
+
+  @Override
   public int available(TcpSocket socket) throws IOException {
     return catchUp(socket, false).available(socket);
   }

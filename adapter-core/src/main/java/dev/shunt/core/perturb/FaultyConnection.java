@@ -47,6 +47,7 @@ final class FaultyConnection extends Layer {
 
   private volatile boolean inputEnded;
   private volatile boolean resetUnreported;
+  private volatile boolean withholdsPlaintext;
   private volatile boolean closing;
 
   FaultyConnection(@Nullable FaultyConnection beneath, Pushback below, Courier courier, Dice dice) {
@@ -155,6 +156,27 @@ final class FaultyConnection extends Layer {
     out.advance(count);
     endIfDue(out, false);
     return count;
+  }
+
+  /**
+   * Output meets a rule at the write that follows. Input has been read, so only an ending can keep
+   * it back.
+   */
+  @Override
+  public boolean plaintext(TcpSocket socket, boolean sent, byte[] bytes) throws IOException {
+    Flow flow = sent ? out : in;
+    if (!below.plaintext(socket, sent, bytes)) {
+      return false;
+    }
+    meet(flow, flow.lookout.byPlaintext(bytes));
+    if (!sent && !inputEnded) {
+      endIfDue(in, true);
+      withholdsPlaintext = inputEnded;
+    }
+    if (!sent && withholdsPlaintext && resetUnreported) {
+      throw host.kernel().failure(socket, Kernel.Failure.RESET);
+    }
+    return sent || !withholdsPlaintext;
   }
 
   @Override

@@ -23,6 +23,8 @@ final class Lookout {
   /** The last bytes scanned, in which a text may have begun. */
   private String tail = "";
 
+  private String plainTail = "";
+
   Lookout(Dice dice, boolean output) {
     this.dice = dice;
     this.output = output;
@@ -50,22 +52,35 @@ final class Lookout {
   /** The rules whose text ends in this call, which begins at that position of the stream. */
   synchronized List<FaultRule> byText(long position, Buffers bytes, long offset, long length) {
     List<FaultRule> met = new ArrayList<>();
-    int longest = longestText();
-    for (long done = Math.max(0, scannedUpTo - position); longest > 0 && done < length; ) {
+    for (long done = Math.max(0, scannedUpTo - position); wantsBytes() && done < length; ) {
       byte[] chunk = new byte[(int) Math.min(CHUNK, length - done)];
       bytes.copyOut(offset + done, chunk, chunk.length);
-      String seen = tail + new String(chunk, StandardCharsets.ISO_8859_1);
-      for (FaultRule rule : dice.aimed(output)) {
-        Aim aim = rule.aim;
-        if (aim != null && !aim.text.isEmpty() && seen.contains(aim.text)) {
-          met.add(rule);
-        }
-      }
-      tail = seen.substring(Math.max(0, seen.length() - longest + 1));
+      tail = search(tail, chunk, met);
       done += chunk.length;
       scannedUpTo = position + done;
     }
     return met;
+  }
+
+  /** The rules whose text ends in these bytes from inside TLS. */
+  synchronized List<FaultRule> byPlaintext(byte[] bytes) {
+    List<FaultRule> met = new ArrayList<>();
+    if (wantsBytes()) {
+      plainTail = search(plainTail, bytes, met);
+    }
+    return met;
+  }
+
+  /** Returns the new tail. */
+  private String search(String before, byte[] bytes, List<FaultRule> met) {
+    String seen = before + new String(bytes, StandardCharsets.ISO_8859_1);
+    for (FaultRule rule : dice.aimed(output)) {
+      Aim aim = rule.aim;
+      if (aim != null && !aim.text.isEmpty() && seen.contains(aim.text)) {
+        met.add(rule);
+      }
+    }
+    return seen.substring(Math.max(0, seen.length() - Math.max(0, longestText() - 1)));
   }
 
   private int longestText() {

@@ -80,6 +80,10 @@ final class Call {
     return Objects.requireNonNull(enteredBy);
   }
 
+  boolean awaitsRoom() {
+    return record.type.writes() || (record.type == RecordType.AWAIT && !awaitsInput());
+  }
+
   boolean awaitsInput() {
     return record.type.reads()
         || (record.type == RecordType.AWAIT

@@ -30,6 +30,9 @@ final class Recorder {
   private final TraceRecord threadNote = new TraceRecord();
   private final long[] knownThreads = new long[KNOWN_THREAD_SLOTS];
 
+  /** When a call last returned, by the thread's slot. */
+  private final long[] lastCalls = new long[KNOWN_THREAD_SLOTS];
+
   /** Null if no file was asked for, and once recording has stopped. */
   private @Nullable TraceWriter file;
 
@@ -56,6 +59,11 @@ final class Recorder {
 
   synchronized boolean isRecording() {
     return file != null;
+  }
+
+  /** 0 if it has made none. Threads can share a slot, which only hides a sighting or adds one. */
+  synchronized long lastCallOf(long thread) {
+    return lastCalls[(int) thread & (KNOWN_THREAD_SLOTS - 1)];
   }
 
   int part() {
@@ -110,6 +118,7 @@ final class Recorder {
   synchronized void returned(Call call, long result) {
     long now = System.nanoTime();
     TraceRecord record = call.record;
+    lastCalls[(int) record.thread & (KNOWN_THREAD_SLOTS - 1)] = now;
     record.phase = Phase.RETURN;
     record.duration = now - call.startTime;
     record.result = result;
@@ -142,6 +151,14 @@ final class Recorder {
 
   synchronized void emit(TraceRecord record) {
     emit(record, System.nanoTime());
+  }
+
+  /** A note on behalf of a thread that has been introduced, and may have ended since. */
+  synchronized void emitFor(long thread, RecordType type, long value) {
+    noteOfProcess(type).add(value).thread = thread;
+    lastTime = System.nanoTime();
+    note.time = lastTime;
+    append(note);
   }
 
   /** Names a thread other than the current one, for a note on its behalf. */
@@ -245,7 +262,20 @@ final class Recorder {
 
   private static boolean isWorthALine(TraceRecord record) {
     return switch (record.type) {
-      case PROCESS, THREAD, STACK, DATA, DIGEST, GATE, SLOW, STILL, ENDED -> false;
+      case PROCESS,
+          THREAD,
+          STACK,
+          DATA,
+          DIGEST,
+          GATE,
+          SLOW,
+          STILL,
+          ENDED,
+          PLAINTEXT,
+          SIGHTING,
+          QUEUES,
+          SENDER ->
+          false;
       default -> record.phase == Phase.RETURN || record.phase == Phase.NOTE;
     };
   }

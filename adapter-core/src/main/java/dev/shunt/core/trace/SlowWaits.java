@@ -12,10 +12,10 @@ import java.util.Set;
 
 /**
  * Notes who waits for an answer once that has turned slow, since a stack costs too much to take on
- * every call. A thread of its own looks after the waits that have not ended.
+ * every call.
  */
-final class SlowWaits implements Runnable {
-  private static final long TICK_MILLIS = 250;
+final class SlowWaits {
+
   private static final long MIN_NANOS = 1_000_000;
 
   /** A wait's length times the pause since the last stack, in ms², at which it earns one. */
@@ -30,31 +30,14 @@ final class SlowWaits implements Runnable {
   private final Host host;
 
   // Under the recorder's monitor.
-  private boolean started;
+
   private long lastStackTime = System.nanoTime() - Integer.MAX_VALUE;
-
-  /** As last noted, and in which part of the trace. */
-  private boolean still;
-
-  private int stillPart;
 
   SlowWaits(Tracer tracer, Recorder recorder, Stacks stacks, Host host) {
     this.tracer = tracer;
     this.recorder = recorder;
     this.stacks = stacks;
     this.host = host;
-  }
-
-  /** Under the recorder's monitor. */
-  void watch() {
-    if (!started && recorder.isRecording()) {
-      started = true;
-      try {
-        host.startThread("shunt-trace", this);
-      } catch (OutOfMemoryError | SecurityException noThread) {
-        // A wait that never ends then has no stack.
-      }
-    }
   }
 
   /** Under the recorder's monitor, just after the call's return is on record. */
@@ -74,20 +57,8 @@ final class SlowWaits implements Runnable {
     turn.moved(sent, now, keepsHead ? bytes : null, offset, count);
   }
 
-  @Override
-  public void run() {
-    while (recorder.isRecording()) {
-      try {
-        Thread.sleep(TICK_MILLIS);
-        look();
-      } catch (InterruptedException | OutOfMemoryError | SecurityException notNow) {
-        // The next tick tries again.
-      }
-    }
-  }
-
-  private void look() {
-    Set<Thread> inSockets = new HashSet<>();
+  /** Looks after the waits that have not ended. */
+  void look() {
     List<SocketSubject> due = new ArrayList<>();
     List<Thread> readers = new ArrayList<>();
     synchronized (recorder) {
@@ -95,7 +66,7 @@ final class SlowWaits implements Runnable {
       Set<SocketSubject> withReader = new HashSet<>();
       for (Call call : recorder.callsInProgress()) {
         if (call.subject instanceof SocketSubject socket) {
-          inSockets.add(call.caller());
+
           if (call.awaitsInput()
               && !socket.serves
               && (socket.turn.sent || !socket.turn.hasBegun())) {
@@ -116,7 +87,6 @@ final class SlowWaits implements Runnable {
         noteStackOf(sender, due.get(i));
       }
     }
-    noteStillness(!inSockets.isEmpty() && !canAnyGoOn(inSockets));
   }
 
   /** No thread is known to wait for these, so they get no stack, but their first bytes matter. */
@@ -149,41 +119,5 @@ final class SlowWaits implements Runnable {
     TraceRecord note = recorder.note(RecordType.SLOW, socket.id).add(stack);
     note.thread = thread;
     recorder.emit(socket.turn.addHeadTo(note));
-  }
-
-  private void noteStillness(boolean stillNow) {
-    synchronized (recorder) {
-      if (stillNow != still || (still && stillPart != recorder.part())) {
-        still = stillNow;
-        stillPart = recorder.part();
-        recorder.emit(recorder.noteOfProcess(RecordType.STILL).add(still ? 1 : 0));
-      }
-    }
-  }
-
-  /** Whether one of the application's threads is running, or will wake by itself. */
-  private static boolean canAnyGoOn(Set<Thread> inSockets) {
-    ThreadGroup root = Thread.currentThread().getThreadGroup();
-    while (root.getParent() != null) {
-      root = root.getParent();
-    }
-    Thread[] threads = new Thread[2 * root.activeCount() + 16];
-    for (int i = root.enumerate(threads) - 1; i >= 0; i--) {
-      ThreadGroup group = threads[i].getThreadGroup();
-      if (group == null
-          || group == root
-          || group.getName().equals("InnocuousThreadGroup")
-          || threads[i].getName().equals("DestroyJavaVM")
-          || inSockets.contains(threads[i])) {
-        continue;
-      }
-      Thread.State state = threads[i].getState();
-      // Virtual threads cannot be listed.
-      if ((state != Thread.State.WAITING && state != Thread.State.BLOCKED)
-          || group.getName().equals("CarrierThreads")) {
-        return true;
-      }
-    }
-    return false;
   }
 }

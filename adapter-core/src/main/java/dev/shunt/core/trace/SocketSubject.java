@@ -1,6 +1,8 @@
 package dev.shunt.core.trace;
 
 import dev.shunt.core.format.Values;
+import dev.shunt.core.os.TcpTable;
+import org.jspecify.annotations.Nullable;
 
 /** What the trace keeps of one socket. */
 final class SocketSubject extends Subject {
@@ -18,6 +20,18 @@ final class SocketSubject extends Subject {
   long lastGate = -1;
 
   final Turn turn = new Turn();
+
+  /** Null until TLS has shown some; then by direction. Under the recorder's monitor. */
+  PlaintextLog @Nullable [] plaintext;
+
+  /** As last seen; null if bytes have moved since. */
+  volatile TcpTable.@Nullable Row queues;
+
+  /** Where its latest request was sent, until that is noted. */
+  volatile @Nullable Throwable sentFrom;
+
+  /** Only the writer counts them. */
+  long turnsSent;
 
   /** Whether its peer is the client. */
   boolean serves;

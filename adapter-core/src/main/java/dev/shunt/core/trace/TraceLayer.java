@@ -88,6 +88,24 @@ final class TraceLayer extends Layer {
   }
 
   @Override
+  public boolean plaintext(TcpSocket socket, boolean sent, byte[] bytes) throws IOException {
+    if (!next.plaintext(socket, sent, bytes)) {
+      return false;
+    }
+    if (tracer.recordsPlaintext) {
+      SocketSubject subject = tracer.subjectOf(socket);
+      int direction = sent ? Values.SENT : Values.RECEIVED;
+      synchronized (recorder) {
+        if (subject.plaintext == null) {
+          subject.plaintext = new PlaintextLog[] {new PlaintextLog(), new PlaintextLog()};
+        }
+        subject.plaintext[direction].add(recorder, subject.id, direction, bytes);
+      }
+    }
+    return true;
+  }
+
+  @Override
   public void opened(TcpSocket socket) {
     next.opened(socket);
     if (!socket.isAccepted()) {
@@ -346,14 +364,23 @@ final class TraceLayer extends Layer {
   private long moved(
       Call call, SocketSubject subject, boolean sent, Buffers bytes, long offset, long count) {
     StreamLog stream = sent ? subject.sent : subject.received;
+    boolean begins;
+    boolean wasIdle;
     synchronized (recorder) {
       stream.add(recorder, bytes, offset, count);
       returned(call.with(bytes.ringBytes()).with(digestOf(stream)), count);
-      if (count > 0) {
-        tracer.slowWaits.moved(subject, sent, call.record.time, bytes, offset, count);
+      if (count <= 0) {
+        return count;
       }
-      return count;
+      wasIdle = call.startTime - subject.turn.lastMove > Values.MESSAGE_PAUSE_NANOS;
+      begins = sent && (!subject.turn.sent || wasIdle);
+      subject.queues = null;
+      tracer.slowWaits.moved(subject, sent, call.record.time, bytes, offset, count);
     }
+    if (begins && tracer.hasFile) {
+      tracer.senders.began(subject, call.record.time, wasIdle);
+    }
+    return count;
   }
 
   /** A digest after every call would give away the bytes of a short one. */

@@ -2,6 +2,7 @@ package dev.shunt.core.trace;
 
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
+import dev.shunt.core.Kernel;
 import dev.shunt.core.Layer;
 import dev.shunt.core.Selection;
 import dev.shunt.core.SocketCalls;
@@ -17,6 +18,7 @@ import dev.shunt.core.support.Attachment;
 import dev.shunt.core.support.Log;
 import dev.shunt.core.text.Text;
 import java.io.IOException;
+import java.net.StandardSocketOptions;
 import java.nio.file.InvalidPathException;
 import java.time.Instant;
 import java.util.HashSet;
@@ -32,6 +34,13 @@ public final class Tracer implements Journal {
 
   final Recorder recorder;
   final SlowWaits slowWaits;
+  final Senders senders;
+  final boolean hasFile;
+
+  /** TLS may be hooked for another's sake. */
+  final boolean recordsPlaintext;
+
+  private final Rounds rounds;
 
   private final Host host;
   private final Stacks stacks;
@@ -80,6 +89,10 @@ public final class Tracer implements Journal {
     this.recorder = new Recorder(printer, host.log(), options.payloadBytes);
     this.stacks = new Stacks(recorder);
     this.slowWaits = new SlowWaits(this, recorder, stacks, host);
+    this.senders = new Senders(recorder, stacks);
+    this.hasFile = options.traceDir != null;
+    this.recordsPlaintext = options.plaintext;
+    this.rounds = new Rounds(this, stacks, host);
   }
 
   /** Writes the first record, and returns the layer that writes the rest. */
@@ -92,6 +105,7 @@ public final class Tracer implements Journal {
               + ("\njava=" + System.getProperty("java.version"))
               + ("\nboot=" + Proc.bootId() + "\nnetwork=" + Proc.networkNamespace())
               + ("\nmain=" + Text.printable(ProcessName.mainOf(System.getProperties())))
+              + ("\nplaintext=" + options.plaintext + "\nthreads=" + rounds.seesThreads)
               + ("\nfaults=" + options.faults.size() + "\nrecording=" + System.nanoTime());
       openFile();
       recorder.emit(describeProcess(recorder.note(RecordType.PROCESS, 0), 0));
@@ -113,6 +127,9 @@ public final class Tracer implements Journal {
    * @param detached whether what it has recorded goes on
    */
   public void end(boolean detached) {
+    if (detached) {
+      rounds.look(true);
+    }
     synchronized (recorder) {
       for (TcpSocket socket : host.sockets().snapshot()) {
         finishStreams(socket);
@@ -122,6 +139,14 @@ public final class Tracer implements Journal {
       }
       recorder.stop(Layout.Status.EXITED, null);
       ended = detached;
+    }
+  }
+
+  /** Notes where every thread is and what each socket holds, in a JVM that was running already. */
+  public void lookAround() {
+    rounds.look(true);
+    synchronized (recorder) {
+      rounds.begin();
     }
   }
 
@@ -298,14 +323,25 @@ public final class Tracer implements Journal {
 
   private void connected(TcpSocket socket, int role, long stack) {
     String endpoints = endpointsOf(socket);
+    boolean noDelay = role == Values.ROLE_FOUND && hasNoDelay(socket);
     synchronized (recorder) {
       SocketSubject subject = subjectOf(socket);
       subject.serves =
           socket.isAccepted()
               || (role == Values.ROLE_FOUND && servedPorts.contains(socket.local().getPort()));
       TraceRecord note = recorder.note(RecordType.CONNECTED, subject.id).add(role).add(stack);
-      recorder.emit(note.add(subject.serves ? 1 : 0).setText(endpoints));
-      slowWaits.watch();
+      recorder.emit(note.add(subject.serves ? 1 : 0).add(noDelay ? 1 : 0).setText(endpoints));
+      rounds.begin();
+    }
+  }
+
+  private boolean hasNoDelay(TcpSocket socket) {
+    try {
+      Kernel kernel = host.kernel();
+      return Boolean.TRUE.equals(
+          kernel.getOption(socket, kernel.anyFamily(), StandardSocketOptions.TCP_NODELAY));
+    } catch (IOException closedMeanwhile) {
+      return false;
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Level;
 
 /** A process on a fake kernel. */
 public final class FakeHost implements Host {
@@ -91,6 +92,11 @@ public final class FakeHost implements Host {
   @Override
   public void startThread(String name, Runnable work) {
     background = work;
+  }
+
+  @Override
+  public List<Thread> virtualThreads(int limit) {
+    return List.of();
   }
 
   @Override

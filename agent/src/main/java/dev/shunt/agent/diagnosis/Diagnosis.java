@@ -6,12 +6,14 @@ import dev.shunt.core.Layers;
 import dev.shunt.core.options.Options;
 import dev.shunt.core.support.Log;
 import java.io.IOException;
+import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's faults and its recording, each made when it is first asked for. */
 public final class Diagnosis {
   final Host host;
   final Layers layers;
+  final JvmPlaintext plaintext;
 
   /** Null unless calls are being traced. */
   volatile @Nullable Journal journal;
@@ -19,7 +21,8 @@ public final class Diagnosis {
   private final JvmTracing tracing = new JvmTracing(this);
   private volatile @Nullable JvmFaults faults;
 
-  public Diagnosis(Host host, Layers layers) {
+  public Diagnosis(Host host, Layers layers, Instrumentation instrumentation) {
+    this.plaintext = new JvmPlaintext(this, instrumentation);
     this.host = host;
     this.layers = layers;
   }
@@ -37,6 +40,11 @@ public final class Diagnosis {
   public void add(Options options, boolean print, String agent, boolean attached)
       throws IOException {
     JvmFaults armed = options.faults.isEmpty() ? null : faults();
+    if (options.plaintext && (armed != null || options.traceDir == null)) {
+      // For faults, now or from a test, which must lie beneath it.
+      faults();
+      plaintext.start(attached && options.traceDir != null);
+    }
     if ((print || options.traceDir != null)
         && !tracing.start(options, print, agent, attached)
         && attached) {

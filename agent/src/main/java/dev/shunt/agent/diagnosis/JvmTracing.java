@@ -28,6 +28,9 @@ final class JvmTracing {
       return false;
     }
     stop();
+    if (options.plaintext) {
+      diagnosis.plaintext.start(attached || options.traceNanos > 0);
+    }
     Host host = diagnosis.host;
     String name = host.options().name;
     Tracer begun =
@@ -40,6 +43,7 @@ final class JvmTracing {
     prints = print;
     if (attached) {
       new RunningJvm(host).noteBlockedCalls(begun);
+      begun.lookAround();
     }
     if (options.traceNanos > 0) {
       host.startThread("shunt-timer", new Timer(begun, options.traceNanos));
@@ -58,6 +62,7 @@ final class JvmTracing {
       diagnosis.layers.unstack(layer);
       diagnosis.journal = null;
       tracer.end(true);
+      diagnosis.plaintext.recordingEnded();
       tracer = null;
       layer = null;
       notifyAll();

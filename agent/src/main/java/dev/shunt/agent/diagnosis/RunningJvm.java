@@ -6,16 +6,19 @@ import dev.shunt.core.Host;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.os.Proc;
+import dev.shunt.core.os.TcpTable;
 import dev.shunt.core.trace.Tracer;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +30,7 @@ import sun.nio.ch.ShuntJdk;
 
 /** Finds out, from {@code /proc} and the threads' stacks, what a JVM was doing before an attach. */
 public final class RunningJvm {
-  private static final int INODE_COLUMN = 9;
+
   private static final int O_NONBLOCK = 04000;
   private static final int KERNEL_NAME_LENGTH = 15;
 
@@ -64,6 +67,7 @@ public final class RunningJvm {
 
   /** Virtual threads have no stack here; the call that follows their wait is traced as usual. */
   void noteBlockedCalls(Tracer tracer) {
+    Map<String, List<String>> tasks = tasks();
     for (Map.Entry<Thread, StackTraceElement[]> thread : Thread.getAllStackTraces().entrySet()) {
       StackTraceElement[] stack = thread.getValue();
       RecordType call = blockingCall(stack);
@@ -71,7 +75,7 @@ public final class RunningJvm {
         TcpSocket socket =
             call == RecordType.SELECT
                 ? null
-                : socketOf(thread.getKey(), stack[0].getMethodName().equals("poll"));
+                : socketOf(thread.getKey(), stack[0].getMethodName().equals("poll"), tasks);
         tracer.blocked(thread.getKey(), stack, call, socket);
       }
     }
@@ -99,12 +103,8 @@ public final class RunningJvm {
 
   private static Set<String> tcpSocketLinks() throws IOException {
     Set<String> links = new HashSet<>();
-    for (String table : List.of("/proc/self/net/tcp", "/proc/self/net/tcp6")) {
-      if (new File(table).exists()) {
-        for (String row : Proc.read(table).lines().toList()) {
-          links.add("socket:[" + row.strip().split("\\s+", -1)[INODE_COLUMN] + "]");
-        }
-      }
+    for (TcpTable.Row row : TcpTable.read().rows()) {
+      links.add("socket:[" + row.inode() + "]");
     }
     return links;
   }
@@ -145,24 +145,58 @@ public final class RunningJvm {
     return RecordType.AWAIT;
   }
 
-  /** The kernel knows a thread only by the start of its name, so namesakes give no answer. */
-  private @Nullable TcpSocket socketOf(Thread thread, boolean polls) {
+  /**
+   * Java does not tell a thread's number in the kernel. That knows the start of its name, and the
+   * processor time that it has used, which stands still while it is blocked.
+   */
+  private @Nullable TcpSocket socketOf(
+      Thread thread, boolean polls, Map<String, List<String>> tasks) {
     String name = thread.getName().equals("main") ? "java" : thread.getName();
-    String kernelName = name.substring(0, Math.min(name.length(), KERNEL_NAME_LENGTH));
+    List<String> namesakes =
+        tasks.getOrDefault(
+            name.substring(0, Math.min(name.length(), KERNEL_NAME_LENGTH)).strip(), List.of());
+    List<String> sameTime = tasks.getOrDefault(processorTimeOf(thread), List.of());
     List<TcpSocket> found = new ArrayList<>();
-    for (String task : list("/proc/self/task")) {
+    for (String task : sameTime.size() == 1 ? sameTime : namesakes) {
       try {
-        if (Proc.read("/proc/self/task/" + task + "/comm").strip().equals(kernelName.strip())) {
-          TcpSocket socket = host.sockets().get(descriptorOf(task, polls));
-          if (socket != null) {
-            found.add(socket);
-          }
+        TcpSocket socket = host.sockets().get(descriptorOf(task, polls));
+        if (socket != null) {
+          found.add(socket);
         }
       } catch (IOException | RuntimeException movedOn) {
         // The note then names no socket.
       }
     }
     return found.size() == 1 ? found.get(0) : null;
+  }
+
+  @SuppressWarnings("deprecation") // Thread.threadId is not in JDK 17.
+  private static String processorTimeOf(Thread thread) {
+    return ModuleLayer.boot().findModule("java.management").isEmpty()
+        ? "unknown time"
+        : ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()) + " ns";
+  }
+
+  /** The kernel's threads, each under its name and under its processor time. */
+  private static Map<String, List<String>> tasks() {
+    Map<String, List<String>> tasks = new HashMap<>();
+    for (String task : list("/proc/self/task")) {
+      try {
+        file(tasks, Proc.read("/proc/self/task/" + task + "/comm").strip(), task);
+        file(
+            tasks,
+            Proc.read("/proc/self/task/" + task + "/schedstat").split(" ", -1)[0] + " ns",
+            task);
+      } catch (IOException endedOrNotKept) {
+        // It is then known by less.
+      }
+    }
+    return tasks;
+  }
+
+  private static void file(Map<String, List<String>> tasks, String key, String task) {
+    tasks.putIfAbsent(key, new ArrayList<>());
+    Objects.requireNonNull(tasks.get(key)).add(task);
   }
 
   /** A system call's first argument is the descriptor, or for poll(2) its address. */

@@ -135,6 +135,11 @@ public final class JdkKernel implements Kernel, Buffers.VectorCall {
   }
 
   @Override
+  public boolean plaintext(TcpSocket socket, boolean sent, byte[] bytes) {
+    return true;
+  }
+
+  @Override
   public int sendUrgent(TcpSocket socket, byte value) throws IOException {
     return jdk.sendOob(socket.descriptor, value);
   }

@@ -40,7 +40,7 @@ public final class Bridge {
     instrumentation.redefineModule(
         Object.class.getModule(),
         Set.of(),
-        Map.of("jdk.internal.misc", agent, "jdk.internal.access", agent),
+        Map.of("jdk.internal.misc", agent, "jdk.internal.access", agent, "jdk.internal.vm", agent),
         Map.of("sun.nio.ch", agent),
         Set.of(),
         Map.of());

@@ -107,6 +107,23 @@ final class ClassRewriter extends ClassVisitor {
     }
 
     @Override
+    public void visitInsn(int opcode) {
+      if (opcode >= Opcodes.IRETURN
+          && opcode <= Opcodes.RETURN
+          && prologue != null
+          && prologue.kind == Hook.Kind.AROUND) {
+        String result = Type.getReturnType(descriptor).getDescriptor();
+        mv.visitMethodInsn(
+            Opcodes.INVOKESTATIC,
+            bridge,
+            "returned",
+            "(" + (opcode == Opcodes.RETURN ? "" : result) + ")" + result,
+            false);
+      }
+      super.visitInsn(opcode);
+    }
+
+    @Override
     public void visitMaxs(int stack, int locals) {
       super.visitMaxs(Math.max(stack, prologueStack), locals);
     }

@@ -14,6 +14,8 @@ public final class Hook {
     DIVERT,
     /** The method begins: {@code bridge(this, some arguments)}. */
     NOTIFY,
+    /** The same, and each return becomes {@code return returned(result)}. */
+    AROUND,
     /** The method begins: {@code if (bridge(this, arguments)) return 0 or this}. */
     PREEMPT,
     /** The method, which may be static or a constructor, begins: {@code bridge()}. */
@@ -64,6 +66,10 @@ public final class Hook {
 
   public static Hook notify(String method, String descriptor, String bridgeDescriptor) {
     return new Hook(Kind.NOTIFY, "", method, descriptor, method, bridgeDescriptor);
+  }
+
+  public static Hook around(String method, String descriptor, String bridgeDescriptor) {
+    return new Hook(Kind.AROUND, "", method, descriptor, method, bridgeDescriptor);
   }
 
   public static Hook preempt(

@@ -1,0 +1,5 @@
+/** The hooks in TLS, for the option {@code plaintext}. */
+@NullMarked
+package dev.shunt.agent.tls;
+
+import org.jspecify.annotations.NullMarked;
