@@ -21,5 +21,11 @@
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
     </dependency>
+    <!-- Only the command carries it, so that it stays off the class path of users' tests. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http2</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

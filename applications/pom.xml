@@ -22,6 +22,7 @@
     <module>kafka</module>
     <module>spark</module>
     <module>databases</module>
+    <module>incidents</module>
     <module>native</module>
     <module>netty-suite</module>
     <module>netty-suite-4.1</module>
@@ -30,6 +31,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <grpc.version>1.85.1</grpc.version>
+    <jetty.version>12.1.15</jetty.version>
     <!-- Spring Boot, and its own choice of the libraries whose versions the parent manages. -->
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot.logback.version>1.6.6</spring-boot.logback.version>

@@ -20,6 +20,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http2</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <optional>true</optional>
@@ -94,6 +99,10 @@
               <artifactSet>
                 <excludes>
                   <exclude>com.google.errorprone:*</exclude>
+                  <exclude>io.netty:netty-handler</exclude>
+                  <exclude>io.netty:netty-resolver</exclude>
+                  <exclude>io.netty:netty-codec-compression</exclude>
+                  <exclude>io.netty:netty-transport-native-unix-common</exclude>
                 </excludes>
               </artifactSet>
               <filters>
@@ -103,6 +112,10 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>**/module-info.class</exclude>
                     <exclude>win32-*/**</exclude>
+                    <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>META-INF/INDEX.LIST</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/services/reactor.*</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -11,10 +11,6 @@
   <artifactId>shunt-application-grpc</artifactId>
   <description>grpc-java on its shaded Netty.</description>
 
-  <properties>
-    <grpc.version>1.85.1</grpc.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.shunt</groupId>

@@ -11,10 +11,6 @@
   <artifactId>shunt-application-jetty</artifactId>
   <description>Jetty, embedded.</description>
 
-  <properties>
-    <jetty.version>12.1.15</jetty.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.shunt</groupId>

@@ -176,6 +176,11 @@
 
   <build>
     <testSourceDirectory>java</testSourceDirectory>
+    <testResources>
+      <testResource>
+        <directory>resources</directory>
+      </testResource>
+    </testResources>
     <plugins>
       <!-- Other copies of Netty: the last of 4.1, and one that is older than the hooks. -->
       <plugin>
@@ -387,6 +392,19 @@
         <dependency>
           <groupId>dev.shunt</groupId>
           <artifactId>shunt-application-databases</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.shunt</groupId>
+          <artifactId>shunt-application-incidents</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>

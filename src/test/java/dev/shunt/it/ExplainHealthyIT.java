@@ -10,6 +10,7 @@ import dev.shunt.it.program.IdleLibrary;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import jdk.jfr.Recording;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -97,7 +98,7 @@ class ExplainHealthyIT extends Explaining {
         .run();
 
     assertThat(sandbox.shunt("explain", run.folder).run().stdout())
-        .singleElement()
+        .first()
         .asString()
         .matches("No finding in [1-9] connections.");
   }

@@ -41,7 +41,7 @@ class LiveIT extends Forking {
 
     List<String> summary = sandbox.shunt("show", "--summary", "t").run().stdout();
     assertThat(summary).filteredOn(line -> line.endsWith(", detached")).hasSize(2);
-    assertThat(summary).filteredOn(line -> line.contains(" exchanges, ")).hasSize(2);
+    assertThat(summary).filteredOn(line -> line.contains(" requests, ")).hasSize(2);
     assertThat(summary.stream().anyMatch(line -> line.contains("on the ring")))
         .isEqualTo(onTheRing);
     assertThat(Diagnosis.of(sandbox, "t").findings()).isEmpty();

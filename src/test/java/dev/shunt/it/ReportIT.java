@@ -1,10 +1,12 @@
 package dev.shunt.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.Tool;
 import dev.shunt.it.program.Conversations;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -97,6 +99,38 @@ class ReportIT extends Forking {
         .contains("3 rows ✕");
   }
 
+  @Test
+  void aLongRunIsExploredByKeyboardInANarrowWindow() throws Exception {
+    Tool chromium = Tool.require("chromium");
+    sandbox.java(Conversations.class, "stale", 10_000).dummy("trace=run").run();
+    sandbox.shunt("report", "-o", "page.html", "run").run();
+
+    try (InputStream tour = ReportIT.class.getResourceAsStream("tour.js")) {
+      String drawn = drawnAfter(chromium, new String(tour.readAllBytes(), UTF_8));
+      assertThat(
+              drawn
+                  .substring(drawn.indexOf("<pre id=\"tour\">"), drawn.lastIndexOf("</pre>"))
+                  .lines()
+                  .skip(1))
+          .containsExactly(
+              "window: 680",
+              "stops before the search box: 0",
+              "stops in the chart: 1",
+              "lists by name: true",
+              "page fits: true",
+              "chart is legible: true",
+              "finding leads to: GET /stale",
+              "payload is legible: true",
+              "details are in sight: true",
+              "has gaps: true",
+              "place is kept: true",
+              "Escape closes: true",
+              "keys open: GET /page/9999",
+              "details are in sight: true",
+              "details go with their row: true");
+    }
+  }
+
   /** The page's own policy would refuse the script that plays the user. */
   private String drawnAfter(Tool chromium, String action) throws Exception {
     String original = Files.readString(page());
@@ -121,6 +155,7 @@ class ReportIT extends Forking {
             List.of(
                 "--headless",
                 "--disable-gpu",
+                "--window-size=680,900",
                 "--disable-quic",
                 "--no-first-run",
                 "--disable-background-networking",

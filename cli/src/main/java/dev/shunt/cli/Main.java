@@ -48,6 +48,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    // Newer JDKs would warn, and the decoders use only the heap.
+    System.setProperty("io.netty.noUnsafe", "true");
     System.exit(run(Terminal.ofThisProcess(), arguments));
   }
 

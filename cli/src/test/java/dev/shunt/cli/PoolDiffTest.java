@@ -42,10 +42,10 @@ class PoolDiffTest extends Scripted {
   void aLostOrRepeatedExchangeIsADifference() throws IOException {
     diff(pool("abc", "def"), pool("ea", "cf", "d"))
         .exits(1)
-        .prints("only the first run has this exchange", "GET b");
+        .prints("only the first run has this request", "GET b");
     diff(pool("abc", "def"), pool("ea", "cfb", "da"))
         .exits(1)
-        .prints("only the second run has this exchange");
+        .prints("only the second run has this request");
   }
 
   @Test

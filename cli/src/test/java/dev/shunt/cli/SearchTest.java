@@ -31,7 +31,7 @@ class SearchTest extends Scripted {
     Outcome.of("show", "--summary", shop())
         .exits(0)
         .prints(
-            "client to server at 127.0.0.1:", "201 exchanges, 3 s in all", "3 s at 0.00", "\"xxxx");
+            "client to server at 127.0.0.1:", "201 requests, 3 s in all", "3 s at 0.00", "\"xxxx");
     JsonObject peer =
         Outcome.of("show", "--summary", "--json", "--process", "client", shop())
             .json()
@@ -40,7 +40,7 @@ class SearchTest extends Scripted {
             .getAsJsonObject();
     assertThat(peer.get("p99").getAsLong()).isLessThan(100_000);
     assertThat(peer.getAsJsonArray("slowest")).hasSize(5);
-    Outcome.of("show", "--summary", "--since", "2s", shop()).prints(": 1 exchange,");
+    Outcome.of("show", "--summary", "--since", "2s", shop()).prints(": 1 request,");
   }
 
   @ParameterizedTest

@@ -42,7 +42,7 @@ class TimingTest extends Scripted {
       assertThat(peer.get("unfinished").getAsInt()).isEqualTo(4);
     }
     Outcome.of("show", "--summary", trace)
-        .prints("16 exchanges, 24 s in all", "; 4 unfinished", "\"stuck\" [unanswered]");
+        .prints("16 requests, 24 s in all", "; 4 unfinished", "\"stuck\" [unanswered]");
     Path page = folder.resolve("page.html");
     Outcome.of("report", "-o", page, trace).exits(0);
     assertThat(Files.readString(page)).containsPattern("\"duration\":600\\d{7},\"finished\":false");

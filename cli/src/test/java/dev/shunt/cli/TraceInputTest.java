@@ -70,7 +70,7 @@ class TraceInputTest extends Scripted {
   void aRolledPartOfFormatOneOpensWhole() {
     Outcome.of("show", ROLLED, "--summary")
         .exits(0)
-        .prints("server sent 15400 bytes in 154 calls", "153 exchanges");
+        .prints("server sent 15400 bytes in 154 calls", "153 requests");
     Outcome.of("explain", ROLLED).exits(1).prints("deadlock: ", "1 finding.");
   }
 

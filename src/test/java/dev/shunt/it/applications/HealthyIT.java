@@ -116,7 +116,7 @@ class HealthyIT extends Serving {
 
   private void assertHealthy() throws Exception {
     assertThat(sandbox.shunt("show", "--summary", "t").run().stdout())
-        .anyMatch(line -> line.contains(" exchanges, "));
+        .anyMatch(line -> line.contains(" requests, "));
     assertThat(Diagnosis.of(sandbox, "t").findings()).isEmpty();
     for (File file : sandbox.workDir().resolve("t").toFile().listFiles()) {
       assertThat(Diagnosis.of(sandbox, file).findings()).as("%s", file).isEmpty();

@@ -48,14 +48,12 @@ class IncidentsIT extends Serving {
     String verdict =
         ("bank's thread \"pool-.*\" sent \".*UPDATE pgbench_accounts.* to 127.0.0.1:"
                 + databasePort)
-            + " on c\\d+, from .*Bank.transfer\\(Bank.java:\\d+\\), and has had no answer for [\\d.]+ s,"
+            + " on c\\d+, from .*Bank.transfer\\(Bank.java:\\d+\\), called from .*, and has had no answer for [\\d.]+ s,"
             + " where answers usually begin in [\\d.]+ ms";
     assertThat(Diagnosis.await(sandbox, verdict, "bank").kind()).isEqualTo("unanswered");
     assertThat(Diagnosis.await(sandbox, verdict, "bank", "customer").evidence())
         .anyMatch(
-            line ->
-                line.contains(
-                    "an earlier request: customer's thread \"main\" sent \"GET /transfer"));
+            line -> line.contains("wait 1 of 2: customer's thread \"main\" sent \"GET /transfer"));
     Diagnosis.await(
         sandbox,
         databasePort + " on c\\d+, in .*Bank.transfer.*no answer for at least",
@@ -90,7 +88,7 @@ class IncidentsIT extends Serving {
         .containsPattern(
             "bank to 127.0.0.1:"
                 + databasePort
-                + ": \\d+ exchanges.*median.*\n +1\\d s at .*pg_sleep.*\n +at .*Bank.run\\(");
+                + ": \\d+ requests.*median(.*\n)+ +1\\d s at .*pg_sleep.*\n +at .*Bank.run\\(");
   }
 
   @Test

@@ -7,7 +7,6 @@ import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.harness.Tool;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,22 +27,8 @@ class RedirectedLoginIT extends Serving {
 
   @Test
   void mySqlAdmitsAPasswordWhileItsCacheIsCold() throws Exception {
-    Tool mysqld = new Tool(Path.of(Tool.property("it.mysqld")));
-    String data =
-        "--no-defaults --user=%s --datadir=%s/data "
-            .formatted(System.getProperty("user.name"), folder);
-    Files.writeString(
-        folder.resolve("init.sql"),
-        "CREATE USER app IDENTIFIED WITH caching_sha2_password BY 'made-up';\n");
-    mysqld.run(sandbox, words(data + "--initialize-insecure"));
-    Jvm server =
-        mysqld.start(
-            sandbox,
-            words(
-                data
-                    + "--mysqlx=OFF --bind-address=127.0.0.1 --port=%d --socket=%s --init-file=%s/init.sql"
-                        .formatted(port, socket, folder)));
-    awaitLog(server, "ready for connections");
+    MySql.start(
+        sandbox, port, "CREATE USER app IDENTIFIED WITH caching_sha2_password BY 'made-up';");
 
     assertLogsInOverTcp(login("mysql"), "MySQL");
   }
@@ -67,7 +52,7 @@ class RedirectedLoginIT extends Serving {
                 words(
                     "--bind 127.0.0.1 --port 0 --tls-port %d --tls-cert-file cert.pem --tls-key-file key.pem --tls-auth-clients no --unixsocket %s"
                         .formatted(port, socket)));
-    awaitLog(server, "eady to accept");
+    server.awaitLog("eady to accept");
 
     assertLogsInOverTcp(
         login(library)
@@ -88,13 +73,6 @@ class RedirectedLoginIT extends Serving {
 
     assertThat(client.stdout()).contains("PONG");
     assertThat(client.warnings()).singleElement().asString().contains(cause, "using TCP");
-  }
-
-  private static void awaitLog(Jvm server, String text) throws InterruptedException {
-    for (int polls = 0; !(server.stdout() + "" + server.stderr()).contains(text); polls++) {
-      assertThat(server.isAlive() && polls < 6000).as("%s", server).isTrue();
-      Thread.sleep(10);
-    }
   }
 
   private static List<String> words(String line) {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** What {@code shunt explain} says. */
 public record Diagnosis(List<Diagnosis.Finding> findings, List<String> waits) {
-  public record Finding(String kind, String sentence, List<String> evidence) {}
+  public record Finding(String kind, String sentence, List<String> evidence, long count) {}
 
   public static Diagnosis of(Sandbox sandbox, Object... arguments) throws Exception {
     Jvm shunt =
@@ -28,11 +28,14 @@ public record Diagnosis(List<Diagnosis.Finding> findings, List<String> waits) {
   /** Asks until there is one finding, whose sentence holds the pattern. */
   public static Finding await(Sandbox sandbox, String sentence, Object... arguments)
       throws Exception {
-    Instant deadline = Instant.now().plusSeconds(60);
+    Instant deadline = Instant.now().plusSeconds(Integer.getInteger("it.patience", 60));
     while (true) {
       Diagnosis now = of(sandbox, arguments);
       if (now.findings.size() == 1
           && Pattern.compile(sentence).matcher(now.findings.get(0).sentence).find()) {
+        if (Boolean.getBoolean("it.verbose")) {
+          System.out.println("FOUND " + now.findings.get(0));
+        }
         return now.findings.get(0);
       }
       assertThat(Instant.now()).as("%s in %s", sentence, now).isBefore(deadline);

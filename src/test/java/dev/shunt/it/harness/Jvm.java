@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -72,6 +73,17 @@ public final class Jvm {
       throw failure("never printed '" + prefix + "'");
     }
     return line.get().substring(prefix.length());
+  }
+
+  /** Waits for a text anywhere in either output. */
+  public void awaitLog(String text) throws InterruptedException {
+    for (Instant limit = Instant.now().plus(deadline);
+        !(stdout() + "" + stderr()).contains(text);
+        Thread.sleep(10)) {
+      if (!isAlive() || Instant.now().isAfter(limit)) {
+        throw failure("never logged '" + text + "'");
+      }
+    }
   }
 
   /** Waits for the exit and the last of the output, and returns the status. */

@@ -60,6 +60,12 @@ public final class JvmCommand {
     return this;
   }
 
+  public JvmCommand trusting(Path keyStore) {
+    return flags(
+        "-Djavax.net.ssl.trustStore=" + keyStore,
+        "-Djavax.net.ssl.trustStorePassword=" + Sandbox.KEY_STORE_PASSWORD);
+  }
+
   public JvmCommand env(String name, String value) {
     environment.put(name, value);
     return this;

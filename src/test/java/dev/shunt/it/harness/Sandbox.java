@@ -18,6 +18,8 @@ import java.util.stream.Stream;
  * Sandbox()}.
  */
 public final class Sandbox implements AutoCloseable {
+  public static final String KEY_STORE_PASSWORD = "made-up";
+
   private final Path shmDir;
   private final Path workDir;
   private final List<Jvm> started = new ArrayList<>();
@@ -83,6 +85,22 @@ public final class Sandbox implements AutoCloseable {
     builder.environment().put("HOME", workDir.toString());
     builder.environment().put("TMPDIR", workDir.toString());
     return start(builder);
+  }
+
+  /** A key pair for 127.0.0.1, which is made at the first call. */
+  public Path keyStore() throws IOException, InterruptedException {
+    Path file = workDir.resolve("keys.p12");
+    if (!Files.exists(file)) {
+      program(
+              Jdk.tool("keytool"),
+              List.of("-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1".split(" ", -1)),
+              "-keystore",
+              file,
+              "-storepass",
+              KEY_STORE_PASSWORD)
+          .awaitSuccess();
+    }
+    return file;
   }
 
   /** Everything under {@code shm-dir} that is not a folder. */

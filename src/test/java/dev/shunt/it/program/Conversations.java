@@ -31,6 +31,7 @@ public final class Conversations {
       case "say" ->
           say(arguments[1], Integer.parseInt(arguments[2]), Integer.parseInt(arguments[3]));
       case "late" -> answerOneLate(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
+      case "stale" -> loseOneRequest(Integer.parseInt(arguments[1]));
       case "both-read" -> bothRead();
       default -> throw new IllegalArgumentException(arguments[0]);
     }
@@ -124,6 +125,29 @@ public final class Conversations {
           Thread.sleep(1000);
         }
         pass("ask " + i + "\n", server, client);
+      }
+    }
+  }
+
+  /**
+   * Halfway through, the server closes the idle connection, and the client goes on with another.
+   */
+  private static void loseOneRequest(int requests) throws Exception {
+    try (ServerSocket listener = listener()) {
+      for (int half = 0; half < 2; half++) {
+        try (Socket client = new Socket(listener.getInetAddress(), listener.getLocalPort())) {
+          try (Socket server = listener.accept()) {
+            for (int i = half * requests / 2; i < (half + 1) * requests / 2; i++) {
+              pass("GET /page/" + i + " HTTP/1.1\r\n\r\n", client, server);
+              pass("HTTP/1.1 204 Fine\r\n\r\n", server, client);
+            }
+          }
+          if (half == 0) {
+            Thread.sleep(500);
+            client.getOutputStream().write("GET /stale HTTP/1.1\r\n\r\n".getBytes(UTF_8));
+            client.getInputStream().read();
+          }
+        }
       }
     }
   }

@@ -69,7 +69,9 @@ final class SlowWaits {
 
           if (call.awaitsInput()
               && !socket.serves
-              && (socket.turn.sent || !socket.turn.hasBegun())) {
+              && (socket.turn.sent
+                  || !socket.turn.hasBegun()
+                  || socket.turn.sender == call.caller())) {
             withReader.add(socket);
             if (due.size() < STACKS_PER_TICK && socket.turn.takeNoteIfDue(now)) {
               due.add(socket);

@@ -1,12 +1,14 @@
 package dev.shunt.analysis.explain;
 
 import dev.shunt.analysis.Plural;
+import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,23 +28,54 @@ final class BusySelects {
   private static final long TURNS_PER_MOVE = 100;
   private static final int KEYS_SHOWN = 5;
 
+  /** A longer pause between two returns, or so many more moves than its share, ends a spin. */
+  private static final long MAX_PAUSE = 100_000_000;
+
+  private static final long SPARE_MOVES = 10;
+
+  /** One selector's returns in quick succession, whichever threads have selected. */
   private static final class Spin {
-    final Actor actor;
     final Selector selector;
-    final TraceRecord repeat;
-    final Map<End, Long> ready;
+    final Actor first;
+    final long start;
+    boolean changesThreads;
+    long last;
+    long turns;
+    long readyTurns;
     long moves;
 
-    Spin(Actor actor, Selector selector, TraceRecord repeat, Map<End, Long> ready) {
-      this.actor = actor;
+    /** Those after the last turn so far, which count only if another follows. */
+    long laterMoves;
+
+    /** The keys of the record that stands for the most turns. */
+    Map<End, Long> ready = Map.of();
+
+    long readyWeight;
+
+    Spin(Selector selector, Actor first, long start) {
       this.selector = selector;
-      this.repeat = repeat;
-      this.ready = ready;
+      this.first = first;
+      this.start = start;
+      this.last = start;
+    }
+
+    boolean isBusy() {
+      long limit = 4 * readyTurns >= turns ? MAX_NANOS_PER_TURN : MAX_NANOS_PER_EMPTY_TURN;
+      return turns >= MIN_TURNS
+          && last - start >= MIN_NANOS
+          && (last - start) / turns <= limit
+          && turns / TURNS_PER_MOVE > moves;
+    }
+
+    void noteMove(long time) {
+      moves += time <= last ? 1 : 0;
+      laterMoves += time <= last ? 0 : 1;
     }
   }
 
   private final Run run;
-  private final List<Spin> current = new ArrayList<>();
+  private final Map<Selector, Spin> current = new LinkedHashMap<>();
+  private final Map<Actor, Spin> byThread = new HashMap<>();
   private final Map<Selector, Spin> longest = new LinkedHashMap<>();
 
   BusySelects(Run run) {
@@ -50,71 +83,100 @@ final class BusySelects {
   }
 
   void accept(Actor actor, TraceRecord record, @Nullable End end) {
-    if (!current.isEmpty()) {
-      finishBefore(record.time);
-      if (end != null && record.result > 0 && (record.type.reads() || record.type.writes())) {
-        for (Spin spin : current) {
-          spin.moves += spin.actor.equals(actor) || spin.selector.keys.containsKey(end) ? 1 : 0;
-        }
+    if (record.type == RecordType.SELECT
+        && (record.phase == TraceRecord.Phase.RETURN || record.repeats > 0)) {
+      turn(actor, record);
+    } else if (end != null
+        && !current.isEmpty()
+        && (record.type == RecordType.CONNECTED
+            || (record.result > 0 && (record.type.reads() || record.type.writes())))) {
+      Spin ofKey = current.get(end.selector);
+      Spin ofThread = byThread.get(actor);
+      if (ofKey != null) {
+        ofKey.noteMove(record.time);
       }
-    }
-    if (record.type == RecordType.SELECT && record.repeats >= MIN_TURNS) {
-      begin(actor, record);
+      if (ofThread != null && ofThread != ofKey) {
+        ofThread.noteMove(record.time);
+      }
     }
   }
 
   void report(Findings findings) {
-    finishBefore(Long.MAX_VALUE);
+    List.copyOf(current.values()).forEach(this::finish);
     for (Spin spin : longest.values()) {
       List<End> ends = spin.ready.keySet().stream().limit(KEYS_SHOWN).toList();
       List<String> evidence = new ArrayList<>();
       evidence.add(
-          ("select returned " + Plural.count(spin.repeat.repeats, "time"))
-              + (" between " + Words.seconds(spin.repeat.time))
-              + (" and " + Words.seconds(spin.repeat.lastRepeatTime)));
+          ("select returned " + Plural.count(spin.turns, "time"))
+              + (" between " + Words.seconds(spin.start))
+              + (" and " + Words.seconds(spin.last)));
+      if (spin.changesThreads) {
+        evidence.add("the selects move from thread to thread");
+      }
       ends.forEach(end -> evidence.add(whyReady(end, spin.ready.getOrDefault(end, 0L))));
       if (ends.isEmpty()) {
         evidence.add("no key was ready: the thread is interrupted, or wakeup is called every time");
       }
       findings.add(
           Finding.Kind.BUSY_SELECT,
-          spin.actor + " spins: select returns at once, again and again, and no bytes move.",
+          spin.first + " spins: select returns at once, again and again, and no bytes move.",
           evidence,
-          spin.repeat.time,
+          spin.start,
           ends.stream().filter(end -> end.socket.connection() != null).toList());
     }
   }
 
-  private void begin(Actor actor, TraceRecord repeat) {
-    Map<End, Long> ready = new LinkedHashMap<>();
-    for (int i = Values.SELECT_READY; i + 1 < repeat.valueCount(); i += 2) {
-      End end = run.end(actor.process(), repeat.value(i));
-      if (end == null) {
-        // A pipe or a datagram channel, whose traffic is not on record.
-        return;
-      }
-      ready.put(end, repeat.value(i + 1));
+  private void turn(Actor actor, TraceRecord select) {
+    Selector selector = run.selector(actor.process(), select.subject);
+    Map<End, Long> ready = readyIn(actor.process(), select);
+    Spin spin = current.get(selector);
+    if (spin != null
+        && select.time > spin.last
+        && (ready == null
+            || select.time - spin.last > MAX_PAUSE
+            || spin.moves + spin.laterMoves > SPARE_MOVES + spin.turns / TURNS_PER_MOVE)) {
+      finish(spin);
+      spin = null;
     }
-    long nanos = repeat.lastRepeatTime - repeat.time;
-    boolean meantToPoll =
-        repeat.value(Values.SELECT_TIMEOUT) == 0
-            && ready.keySet().stream().noneMatch(End::isAtEndOfStream);
-    long limit = ready.isEmpty() ? MAX_NANOS_PER_EMPTY_TURN : MAX_NANOS_PER_TURN;
-    if (!meantToPoll && nanos >= MIN_NANOS && nanos / repeat.repeats <= limit) {
-      Selector selector = run.selector(actor.process(), repeat.subject);
-      current.add(new Spin(actor, selector, repeat.copy(), ready));
+    if (ready == null
+        || (select.value(Values.SELECT_TIMEOUT) == 0
+            && ready.keySet().stream().noneMatch(End::isAtEndOfStream))) {
+      // It is meant to poll.
+      return;
+    }
+    spin = spin != null ? spin : new Spin(selector, actor, select.time);
+    current.put(selector, spin);
+    byThread.put(actor, spin);
+    long turns = Math.max(1, select.repeats);
+    spin.changesThreads |= !actor.equals(spin.first);
+    spin.last = Math.max(spin.last, select.repeats > 0 ? select.lastRepeatTime : select.time);
+    spin.turns += turns;
+    spin.moves += spin.laterMoves;
+    spin.laterMoves = 0;
+    spin.readyTurns += ready.isEmpty() ? 0 : turns;
+    if (turns > spin.readyWeight || (turns == spin.readyWeight && !ready.isEmpty())) {
+      spin.ready = ready;
+      spin.readyWeight = turns;
     }
   }
 
-  private void finishBefore(long time) {
-    for (int i = current.size() - 1; i >= 0; i--) {
-      Spin spin = current.get(i);
-      if (spin.repeat.lastRepeatTime < time) {
-        current.remove(i);
-        if (spin.repeat.repeats / TURNS_PER_MOVE > spin.moves) {
-          longest.merge(spin.selector, spin, (a, b) -> a.repeat.repeats < b.repeat.repeats ? b : a);
-        }
+  /** Null if one is a pipe or a datagram channel, whose traffic is not on record. */
+  private @Nullable Map<End, Long> readyIn(TracedProcess process, TraceRecord select) {
+    Map<End, Long> ready = new LinkedHashMap<>();
+    for (int i = Values.SELECT_READY; i + 1 < select.valueCount(); i += 2) {
+      End end = run.end(process, select.value(i));
+      if (end == null) {
+        return null;
       }
+      ready.put(end, select.value(i + 1));
+    }
+    return ready;
+  }
+
+  private void finish(Spin spin) {
+    current.remove(spin.selector);
+    if (spin.isBusy()) {
+      longest.merge(spin.selector, spin, (one, other) -> one.turns < other.turns ? other : one);
     }
   }
 

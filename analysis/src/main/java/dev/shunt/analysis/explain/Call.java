@@ -26,4 +26,9 @@ record Call(
         record.result,
         record.error);
   }
+
+  boolean metReset() {
+    return result == Values.THROWN
+        && (error.contains("onnection reset") || error.contains("Broken pipe"));
+  }
 }

@@ -1,9 +1,9 @@
 package dev.shunt.analysis.explain;
 
-import dev.shunt.analysis.exchange.Conversation;
-import dev.shunt.analysis.exchange.Exchange;
 import dev.shunt.analysis.explain.Wait.For;
 import dev.shunt.analysis.model.TracedSocket.Role;
+import dev.shunt.analysis.request.Conversation;
+import dev.shunt.analysis.request.Request;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,17 +24,17 @@ final class Deadlocks {
   private record Link(Wait blocked, End end, Actor awaited, boolean proven) {}
 
   private final Standstill now;
-  private final LongPolls longPolls;
+  private final Habits habits;
   private final Findings findings;
 
-  Deadlocks(Standstill now, LongPolls longPolls, Findings findings) {
-    this.longPolls = longPolls;
+  Deadlocks(Standstill now, Habits habits, Findings findings) {
+    this.habits = habits;
     this.now = now;
     this.findings = findings;
   }
 
   void find() {
-    for (End end : now.run.ends()) {
+    for (End end : now.ends) {
       End other = end.other;
       if (other != null && !findings.explains(end) && now.isSteady(end)) {
         findBothReading(end, other);
@@ -44,6 +44,27 @@ final class Deadlocks {
     Set<Actor> visited = new HashSet<>();
     for (Wait wait : now.threadWaits()) {
       findCycleFrom(wait.actor(), visited);
+    }
+    now.sightings().forEach(this::findLockCycle);
+  }
+
+  private void findLockCycle(Sighting start) {
+    List<Actor> chain = now.lockChain(start.actor());
+    Sighting last = now.sightingOf(chain.get(chain.size() - 1));
+    if (last != null
+        && start.actor().equals(last.owner())
+        && !findings.explains(start.actor())
+        && now.age(start) >= Moment.PATIENCE) {
+      chain.forEach(findings::silence);
+      findings.add(
+          Finding.Kind.DEADLOCK,
+          chain.size()
+              + " threads of "
+              + start.actor().process().label()
+              + " wait for each other's locks.",
+          now.whereIs(start.actor()),
+          start.since(),
+          List.of());
     }
   }
 
@@ -68,7 +89,7 @@ final class Deadlocks {
         last == null
             ? "neither has sent a byte" + (end.isCounted() ? "" : " since tracing began")
             : "the last bytes were read, and nothing followed: " + Words.did(last));
-    Exchange request = now.run.conversationOf(end.socket.isClient() ? end : other).open();
+    Request request = now.run.conversationOf(end.socket.isClient() ? end : other).awaited();
     if (request != null) {
       evidence.add(Words.request(request) + ", and has had no answer");
     }
@@ -78,15 +99,13 @@ final class Deadlocks {
     findings.add(
         Finding.Kind.DEADLOCK,
         both(end, other) + " wait to read from " + end.label() + ", so neither will write.",
-        evidence,
-        Math.max(wait.since(), otherWait.since()),
-        List.of(end));
+        evidence, Math.max(wait.since(), otherWait.since()), List.of(end), request);
   }
 
   /** Whether one thread has sent a request, and another reads for an answer that is due. */
   private boolean awaitsThroughItsReader(End end, Wait wait) {
     Conversation conversation = now.run.conversationOf(end);
-    Exchange request = conversation.open();
+    Request request = conversation.awaited();
     if (request == null
         || !end.socket.isClient()
         || !wait.holdsThread()
@@ -96,8 +115,8 @@ final class Deadlocks {
     boolean nothingElseCanHappen =
         now.run.isStill(end.process())
             && conversation.isRegular()
-            && (conversation.answered() > 0 || request.calls() == 1);
-    return (conversation.isUsual(request) || nothingElseCanHappen) && !longPolls.includes(request);
+            && (conversation.answered() > 0 || request.calls() <= 1);
+    return (conversation.isUsual(request) || nothingElseCanHappen) && !habits.mayWait(request);
   }
 
   private void findBothWriting(End end, End other) {
@@ -116,8 +135,8 @@ final class Deadlocks {
         (both(end, other) + " wait to write to " + end.label())
             + ", whose buffers are full because neither reads.",
         List.of(
-            Words.waiting(wait, end),
-            Words.waiting(otherWait, other),
+            Words.waiting(wait, end) + now.stackOf(wait).place("in"),
+            Words.waiting(otherWait, other) + now.stackOf(otherWait).place("in"),
             Words.totals(end),
             Words.totals(other)),
         Math.max(wait.since(), otherWait.since()),

@@ -21,8 +21,8 @@ final class End {
   /** The gate as a thread last went to sleep for input. */
   record Gate(long time, String state, long tail, long head, long tcpDue) {}
 
-  private static final int TLS_HANDSHAKE = 0x16;
-  private static final int TLS_MAJOR_VERSION = 3;
+  /** What the kernel held at that time. The peer's count is -1 if it is unknown. */
+  record Queues(long time, boolean peerHasClosed, long unread, long unsent, long peerUnread) {}
 
   final TracedSocket socket;
 
@@ -58,7 +58,7 @@ final class End {
   boolean outputShut;
   boolean inputShut;
   boolean lingersZero;
-  boolean speaksTls;
+  boolean noDelay;
   boolean waitExpired;
   boolean hadResetInjected;
 
@@ -80,6 +80,23 @@ final class End {
   /** The last write, if it took only part of its bytes and no room was awaited for the rest. */
   @Nullable Call shortWrite;
 
+  /** The last with which it was registered. */
+  @Nullable Selector selector;
+
+  /** How many writes have followed each other with no read between; negative for reads. */
+  long streak;
+
+  /** Whether one of those reads has had to wait. */
+  boolean hasPausedInTurn;
+
+  /** Whether its last record has gone by. */
+  boolean isPast;
+
+  /** Whether its connection has a finding, which silences those of its effects. */
+  boolean isExplained;
+
+  private @Nullable Queues queues;
+  private long senderStack;
   private @Nullable Actor blockedReader;
   private boolean wantsRoom;
 
@@ -131,6 +148,33 @@ final class End {
   /** The bytes sent to this end that it has not read; 0 if that is unknown. */
   long unread() {
     return other != null && isCounted() ? Math.max(0, other.sent - received) : 0;
+  }
+
+  /** The kernel's last word, unless bytes have moved since. */
+  Queues queues() {
+    return queues != null && queues.time >= lastProgress()
+        ? queues
+        : new Queues(lastProgress(), hasLostPeerBy(Long.MAX_VALUE), 0, 0, -1);
+  }
+
+  /** Whether the kernel had seen the peer's close by then. */
+  boolean hasLostPeerBy(long time) {
+    return queues != null && queues.peerHasClosed && queues.time <= time;
+  }
+
+  /** From where it was last seen to send. */
+  Stack sendersStack() {
+    return new Stack(process(), process().stack(senderStack));
+  }
+
+  /** Whether it is connected, and neither closed nor off the record. */
+  boolean isOpen() {
+    return socket.connection() != null && close == null && isOnRecord();
+  }
+
+  /** Whether it is older than the trace, and no byte has moved on it since. */
+  boolean isUntouched() {
+    return socket.role() == Role.FOUND && sent + received == 0;
   }
 
   boolean mayHaveInput() {
@@ -191,7 +235,10 @@ final class End {
     switch (record.type) {
       case READ, SCATTER -> read(actor, record);
       case WRITE, GATHER, TRANSFER -> wrote(actor, record);
-      case CONNECTED -> opener = socket.role() == Role.FOUND ? null : actor;
+      case CONNECTED -> {
+        opener = socket.role() == Role.FOUND ? null : actor;
+        noDelay |= record.value(Values.CONNECTED_NO_DELAY) != 0;
+      }
       case ACCEPT -> opener = actor;
       case FAULT -> hadResetInjected |= record.text().startsWith(FaultKind.RESET.label);
       case BLOCKING -> blocks = record.value(Values.ARGUMENT) != 0;
@@ -223,6 +270,8 @@ final class End {
       case SET_OPTION -> {
         if (record.text().startsWith("SO_LINGER=")) {
           lingersZero = record.text().equals("SO_LINGER=0");
+        } else if (record.text().startsWith("TCP_NODELAY=")) {
+          noDelay = record.text().endsWith("true");
         }
       }
       case SHUTDOWN -> {
@@ -231,12 +280,15 @@ final class End {
         outputShut |= !input;
       }
       case PRE_CLOSE, CLOSE -> close = close == null ? Call.of(actor, record) : close;
-      case DATA ->
-          speaksTls |=
-              record.value(Values.STREAM_OFFSET) == 0
-                  && record.dataLength > 1
-                  && record.data[0] == TLS_HANDSHAKE
-                  && record.data[1] == TLS_MAJOR_VERSION;
+      case SENDER -> senderStack = record.value(Values.SENDER_STACK);
+      case QUEUES ->
+          queues =
+              new Queues(
+                  record.time,
+                  record.value(Values.QUEUES_STATE) == Values.TCP_CLOSE_WAIT,
+                  record.value(Values.QUEUES_UNREAD),
+                  record.value(Values.QUEUES_UNSENT),
+                  record.value(Values.QUEUES_PEER_UNREAD));
       case GATE ->
           gate =
               new Gate(
@@ -266,6 +318,7 @@ final class End {
     noteReset(lastRead);
     if (record.result > 0) {
       lastReceipt = lastRead;
+      streak = Math.min(streak, 0) - 1;
       received += record.result;
       receivedOnRing += record.value(Values.IO_RING_BYTES);
       readsWithBytes++;
@@ -292,6 +345,8 @@ final class End {
     }
     if (record.result > 0) {
       lastSend = call;
+      streak = Math.max(streak, 0) + 1;
+      hasPausedInTurn = false;
       sent += record.result;
       sentOnRing += record.value(Values.IO_RING_BYTES);
 
@@ -302,10 +357,7 @@ final class End {
   }
 
   private void noteReset(Call call) {
-    if (call.result() == Values.THROWN
-        && reset == null
-        && close == null
-        && (call.error().contains("onnection reset") || call.error().contains("Broken pipe"))) {
+    if (call.metReset() && reset == null && close == null) {
       reset = call;
     }
   }

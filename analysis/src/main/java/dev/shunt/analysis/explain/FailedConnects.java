@@ -1,6 +1,9 @@
 package dev.shunt.analysis.explain;
 
+import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.analysis.model.TracedSocket.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,35 +15,50 @@ import java.util.Map;
 final class FailedConnects {
   private record Target(TracedProcess process, String name) {}
 
-  private record Attempt(End end, Call connect) {}
+  /** The failures since the last success. */
+  private record Attempts(long count, long start, End end, Call connect) {
+    Attempts then(Attempts later) {
+      Attempts last = later.connect.time() > connect.time() ? later : this;
+      return new Attempts(
+          count + later.count, Math.min(start, later.start), last.end, last.connect);
+    }
+  }
 
-  private FailedConnects() {}
+  /** By port, since a name's addresses are tried in turn. */
+  private final Map<Target, Long> lastSuccess = new HashMap<>();
 
-  static void find(Standstill now, Findings findings) {
-    // By port, since a name's addresses are tried in turn.
-    Map<Target, Long> lastSuccess = new HashMap<>();
-    for (End end : now.run.ends()) {
-      if (end.socket.role() == Role.DIALLED) {
-        lastSuccess.merge(portOf(end), end.socket.connectedTime(), Math::max);
+  private final Map<Target, Attempts> failures = new LinkedHashMap<>();
+
+  FailedConnects(Trace trace) {
+    for (TracedConnection connection : trace.connections()) {
+      TracedSocket client = connection.client();
+      if (client != null && client.role() == Role.DIALLED) {
+        lastSuccess.merge(portOf(client), client.connectedTime(), Math::max);
       }
     }
-    Map<Target, List<Attempt>> failures = new LinkedHashMap<>();
-    for (End end : now.run.ends()) {
+  }
+
+  void note(Standstill now) {
+    for (End end : now.ends) {
       Call connect = end.connect;
       if (connect != null
           && end.socket.role() == Role.UNCONNECTED
           && hasFailed(end, connect, now.moment)
-          && lastSuccess.getOrDefault(portOf(end), Long.MIN_VALUE) < connect.time()) {
-        failures
-            .computeIfAbsent(new Target(end.process(), end.socket.peer()), t -> new ArrayList<>())
-            .add(new Attempt(end, connect));
+          && lastSuccess.getOrDefault(portOf(end.socket), Long.MIN_VALUE) < connect.time()) {
+        failures.merge(
+            new Target(end.process(), end.socket.peer()),
+            new Attempts(1, connect.time(), end, connect),
+            Attempts::then);
       }
     }
+  }
+
+  void report(Standstill now, Findings findings) {
     failures.values().forEach(attempts -> report(attempts, now, findings));
   }
 
-  private static Target portOf(End end) {
-    return new Target(end.process(), Run.port(end.socket.peer()));
+  private static Target portOf(TracedSocket socket) {
+    return new Target(socket.process(), Run.port(socket.peer()));
   }
 
   private static boolean hasFailed(End end, Call connect, Moment moment) {
@@ -52,14 +70,13 @@ final class FailedConnects {
                 || (end.close == null && end.process().ending() == TracedProcess.Ending.KILLED)));
   }
 
-  private static void report(List<Attempt> attempts, Standstill now, Findings findings) {
-    Attempt last = attempts.get(attempts.size() - 1);
+  private static void report(Attempts last, Standstill now, Findings findings) {
     End end = last.end();
     Call failure = end.connectFailure;
-    long start = attempts.get(0).connect().time();
+    long start = last.start();
     List<String> evidence = new ArrayList<>();
-    if (attempts.size() > 1) {
-      evidence.add("it tried " + attempts.size() + " times, first at " + Words.seconds(start));
+    if (last.count() > 1) {
+      evidence.add("it tried " + last.count() + " times, first at " + Words.seconds(start));
     }
     evidence.add(Words.did(failure != null ? failure : last.connect()));
     if (failure == null && end.close != null) {

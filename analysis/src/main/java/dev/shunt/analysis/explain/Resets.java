@@ -9,8 +9,9 @@ import java.util.List;
 final class Resets {
   private Resets() {}
 
-  static void find(Run run, Findings findings) {
-    for (End victim : run.ends()) {
+  static void find(Standstill now, Findings findings) {
+    Run run = now.run;
+    for (End victim : now.ends) {
       Call failure = victim.reset;
       if (failure == null
           || findings.explains(victim)
@@ -48,7 +49,7 @@ final class Resets {
       return false;
     }
     return failure.type().reads()
-        && run.conversationOf(server).open() == null
+        && run.conversationOf(server).open().isEmpty()
         && (client == null
             || (client.close != null
                 && !client.hadResetInjected
@@ -59,7 +60,7 @@ final class Resets {
   /** Closing alerts that cross a close are answered with a reset, which TLS libraries ignore. */
   private static boolean endsTls(End victim, Call failure) {
     End other = victim.other;
-    return victim.speaksTls
+    return victim.socket.speaksTls()
         && victim.close != null
         && (failure.type().writes()
             ? failure.length() <= UnreadBytes.FAREWELL_BYTES

@@ -8,7 +8,7 @@ final class RingSleeps {
   private RingSleeps() {}
 
   static void find(Standstill now, Findings findings) {
-    for (End end : now.run.ends()) {
+    for (End end : now.ends) {
       Wait wait = now.input(end);
       if (wait == null || wait.asleepSince() == Wait.AWAKE || findings.explains(end)) {
         continue;

@@ -1,12 +1,13 @@
 package dev.shunt.analysis.explain;
 
-import dev.shunt.analysis.exchange.Conversation;
-import dev.shunt.analysis.exchange.Exchange;
-import dev.shunt.analysis.exchange.Exchanges;
+import dev.shunt.analysis.model.Events;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.analysis.model.TracedSocket.Role;
+import dev.shunt.analysis.request.Conversation;
+import dev.shunt.analysis.request.Request;
+import dev.shunt.analysis.request.Requests;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
@@ -22,12 +23,15 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Every socket, selector and waiting thread. Its size does not grow with the number of calls. */
+/**
+ * The selectors, the waiting threads and the sockets that are in use. It does not grow with the
+ * number of calls or of closed connections.
+ */
 final class Run {
   private record SelectorId(TracedProcess process, long number) {}
 
   final Waits waits = new Waits();
-  final Exchanges exchanges = new Exchanges();
+  final Requests requests;
 
   /** Those in which no thread can go on by itself. */
   private final Set<TracedProcess> still = new HashSet<>();
@@ -36,20 +40,55 @@ final class Run {
   private final Map<SelectorId, Selector> selectors = new HashMap<>();
   private final Map<String, List<End>> listenersByPort = new HashMap<>();
 
-  Run(Trace trace) {
+  Run(Trace trace, Requests.Listener listener) {
+    this.requests = new Requests(trace, listener);
     for (TracedProcess process : trace.processes()) {
-      process.sockets().forEach(socket -> ends.put(socket, new End(socket)));
-    }
-    for (End end : ends.values()) {
-      end.other = ends.get(end.socket.otherEnd());
-      if (end.socket.role() == Role.LISTENER) {
-        listenersByPort.computeIfAbsent(port(end.socket.local()), p -> new ArrayList<>()).add(end);
+      for (TracedSocket socket : process.sockets()) {
+        if (socket.role() == Role.LISTENER) {
+          listenersByPort
+              .computeIfAbsent(port(socket.local()), p -> new ArrayList<>())
+              .add(enter(socket));
+        }
       }
     }
   }
 
-  /** Returns the exchange whose answer this record begins. */
-  @Nullable Exchange accept(Actor actor, TraceRecord record, @Nullable End end) {
+  /** The socket has a record now. Both ends of a connection come and go together. */
+  End enter(TracedSocket socket) {
+    End end = ends.get(socket);
+    if (end == null) {
+      end = new End(socket);
+      ends.put(socket, end);
+      TracedSocket other = socket.otherEnd();
+      if (other != null) {
+        end.other = new End(other);
+        end.other.other = end;
+        ends.put(other, end.other);
+      }
+    }
+    return end;
+  }
+
+  /** Whether nothing more can be learnt of the end or its other end. */
+  boolean isOver(End end) {
+    return end.isPast
+        && end.close != null
+        && end.socket.role() != Role.LISTENER
+        && (end.other == null
+            ? neglectfulListener(end) == null
+            : end.other.isPast && end.other.close != null);
+  }
+
+  void forget(End end) {
+    ends.remove(end.socket);
+    requests.finish(end.socket);
+    if (end.selector != null) {
+      end.selector.keys.remove(end);
+    }
+  }
+
+  void accept(Actor actor, Events events, @Nullable End end) {
+    TraceRecord record = events.record();
     waits.accept(actor, record);
     if (record.type == RecordType.STILL && record.value(Values.ARGUMENT) != 0) {
       still.add(actor.process());
@@ -57,23 +96,24 @@ final class Run {
       still.remove(actor.process());
     }
     if (record.type == RecordType.SELECT) {
+      selector(actor.process(), record.subject).user = actor;
       noteRoom(actor.process(), record);
     }
-    if (end == null) {
-      return null;
+    if (end != null) {
+      end.accept(actor, record);
+      end.isPast = events.endsSocket();
+      if (record.type == RecordType.INTEREST) {
+        selector(actor.process(), record.value(Values.INTEREST_SELECTOR))
+            .changeKey(end, actor, record);
+      }
     }
-    end.accept(actor, record);
-    if (record.type == RecordType.INTEREST) {
-      selector(actor.process(), record.value(Values.INTEREST_SELECTOR))
-          .changeKey(end, actor, record);
-    }
-    return exchanges.accept(end.socket, record);
+    requests.accept(events);
   }
 
   /** Nothing is known of the process from now on. */
   void detach(TracedProcess process) {
     waits.forget(process);
-    process.sockets().forEach(socket -> Objects.requireNonNull(ends.get(socket)).detached = true);
+    ends.values().forEach(end -> end.detached |= end.process() == process);
   }
 
   boolean isStill(TracedProcess process) {
@@ -81,7 +121,7 @@ final class Run {
   }
 
   Conversation conversationOf(End end) {
-    return exchanges.on(end.socket);
+    return requests.on(end.socket);
   }
 
   /**
@@ -92,7 +132,7 @@ final class Run {
     if (client.close == null || client.other == null || !client.socket.isClient()) {
       return false;
     }
-    Exchange request = conversationOf(client).open();
+    Request request = conversationOf(client).awaited();
     return request != null
         && !request.holdsItsThread()
         && conversationOf(client).answered() > 0
@@ -100,8 +140,10 @@ final class Run {
         && client.other.unread() == 0;
   }
 
-  End endOf(Exchange exchange) {
-    return Objects.requireNonNull(ends.get(exchange.socket()));
+  /** Of a connection that is over, it knows only the socket. */
+  End endOf(Request request) {
+    return Objects.requireNonNullElseGet(
+        ends.get(request.socket()), () -> new End(request.socket()));
   }
 
   Collection<End> ends() {

@@ -5,6 +5,7 @@ import dev.shunt.core.format.Values;
 import java.nio.channels.SelectionKey;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One selector's keys, as of the last record seen. */
 final class Selector {
@@ -19,12 +20,16 @@ final class Selector {
 
   final Map<End, Key> keys = new LinkedHashMap<>();
 
+  /** The thread that last selected. */
+  @Nullable Actor user;
+
   void changeKey(End end, Actor actor, TraceRecord record) {
     long interests = record.value(Values.INTEREST_OPS);
     if (interests < 0) {
       keys.remove(end);
       return;
     }
+    end.selector = this;
     Key old = keys.get(end);
     long readSince = old != null && old.wants(SelectionKey.OP_READ) ? old.readSince : record.time;
     keys.put(end, new Key(interests, actor, record.time, readSince));

@@ -9,7 +9,7 @@ final class ShortWrites {
   private ShortWrites() {}
 
   static void find(Standstill now, Findings findings) {
-    for (End end : now.run.ends()) {
+    for (End end : now.ends) {
       Call write = forgotten(end);
       if (write != null
           && !findings.explains(end)

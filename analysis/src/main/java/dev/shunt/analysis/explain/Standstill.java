@@ -1,13 +1,17 @@
 package dev.shunt.analysis.explain;
 
 import dev.shunt.analysis.explain.Wait.For;
+import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket.Role;
 import java.nio.channels.SelectionKey;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Who waits on which socket at one moment, however they wait. */
@@ -20,6 +24,7 @@ final class Standstill {
 
   final Run run;
   final Moment moment;
+  final Collection<End> ends;
 
   private final Map<End, Wait> inputs = new HashMap<>();
   private final Map<End, Wait> outputs = new HashMap<>();
@@ -27,13 +32,22 @@ final class Standstill {
   private final Map<Actor, List<Wait>> socketWaits = new HashMap<>();
   private final Map<End, Wait> selects = new HashMap<>();
 
-  Standstill(Run run, Moment moment) {
+  private final Map<Actor, Sighting> sightings = new LinkedHashMap<>();
+
+  /** Of ends that are closed, for which nobody waits. */
+  Standstill(Run run, Moment moment, Collection<End> ends) {
     this.run = run;
     this.moment = moment;
-    for (End end : run.ends()) {
+    this.ends = ends;
+  }
+
+  Standstill(Run run, Moment moment) {
+    this(run, moment, run.ends());
+    for (End end : ends) {
       add(end, end.asynchronousInput);
       add(end, end.asynchronousOutput);
     }
+    run.waits.sightings().forEach(seen -> sightings.put(seen.actor(), seen));
     for (Wait wait : run.waits.at(moment)) {
       byThread.merge(wait.actor(), wait, Standstill::deeper);
       if (wait.what() == For.KEYS) {
@@ -59,6 +73,70 @@ final class Standstill {
 
   @Nullable Wait waitOf(@Nullable Actor actor) {
     return byThread.get(actor);
+  }
+
+  @Nullable Sighting sightingOf(@Nullable Actor actor) {
+    return sightings.get(actor);
+  }
+
+  /** The threads that are in the user's code or beneath it, and not in a socket. */
+  List<Sighting> sightings() {
+    return sightings.values().stream()
+        .filter(seen -> seen.stack().hasLine() && !byThread.containsKey(seen.actor()))
+        .toList();
+  }
+
+  /** How long a state of the process has lasted. */
+  long age(TracedProcess process, long since) {
+    return Math.max(0, moment.lastSignOfLife(process) - since);
+  }
+
+  long age(Sighting seen) {
+    return age(seen.actor().process(), seen.since());
+  }
+
+  /** The thread, then the holder of the lock for which it waits, and so on. */
+  List<Actor> lockChain(Actor start) {
+    Set<Actor> chain = new LinkedHashSet<>();
+    for (Actor next = start; next != null && chain.add(next); ) {
+      Sighting seen = sightings.get(next);
+      next = seen == null ? null : seen.owner();
+    }
+    return List.copyOf(chain);
+  }
+
+  /** Of a thread that is held in a call; it may have no frames. */
+  Stack stackOf(Wait wait) {
+    Sighting seen = sightings.get(wait.actor());
+    End end = endOf(wait);
+    return seen != null && wait.what() == For.OUTPUT
+        ? seen.stack()
+        : new Stack(
+            wait.actor().process(),
+            wait.stack().isEmpty() && end != null && wait.what() == For.INPUT && wait.holdsThread()
+                ? end.readersStack
+                : wait.stack());
+  }
+
+  /** What the thread does, and then what those do whose locks it needs. None if that is unknown. */
+  List<String> whereIs(Actor actor) {
+    List<String> lines = new ArrayList<>();
+    for (Actor next : lockChain(actor)) {
+      Wait wait = byThread.get(next);
+      Sighting seen = sightings.get(next);
+      String lead = next.equals(actor) ? "" : "that lock is held by another: ";
+      if (wait != null) {
+        lines.add(
+            lead
+                + Words.waiting(wait, endOf(wait))
+                + (wait.style() == Wait.Style.BLOCKED ? stackOf(wait).place("in") : ""));
+      } else if (seen != null) {
+        lines.add(lead + seen);
+      } else if (!next.equals(actor)) {
+        lines.add("that lock is held by " + next);
+      }
+    }
+    return lines;
   }
 
   List<Wait> threadWaits() {

@@ -1,216 +1,295 @@
 package dev.shunt.analysis.explain;
 
-import dev.shunt.analysis.exchange.Conversation;
-import dev.shunt.analysis.exchange.Durations;
-import dev.shunt.analysis.exchange.Exchange;
-import dev.shunt.analysis.model.TracedSocket;
-import dev.shunt.core.text.Frames;
+import dev.shunt.analysis.Plural;
+import dev.shunt.analysis.protocol.Protocol;
+import dev.shunt.analysis.request.Request;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** Finds requests that have waited far longer than is usual, and follows a chain of them. */
+/**
+ * Follows each stall to the last of its chain, which is the cause, and names those that wait for
+ * that.
+ */
 final class Unanswered {
-  /** A wait is slow at so many times the peer's median, once it has given so many answers. */
-  static final int SLOW_FACTOR = 100;
-
-  static final int HISTORY = 3;
+  /**
+   * @param certain false if only their times suggest it
+   */
+  private record Link(Stall to, boolean certain) {}
 
   private final Standstill now;
-  private final LongPolls longPolls;
+  private final Habits habits;
   private final Findings findings;
+  private final Pools pools;
+  private final OverdueRequests overdue;
+  private final List<Stall> stalls = new ArrayList<>();
+  private final Map<Actor, Stall> outboundByThread = new HashMap<>();
 
-  Unanswered(Standstill now, LongPolls longPolls, Findings findings) {
+  /** The stall behind which each pool is drained. */
+  private final IdentityHashMap<Pools.Pool, Stall> holders = new IdentityHashMap<>();
+
+  private final Map<Stall, Link> links = new HashMap<>();
+
+  Unanswered(Standstill now, Habits habits, LastWords lastWords, Findings findings) {
     this.now = now;
-    this.longPolls = longPolls;
+    this.habits = habits;
     this.findings = findings;
+    this.pools = new Pools(now);
+    this.overdue = new OverdueRequests(now, habits, pools, findings);
+    stalls.addAll(overdue.find());
+    stalls.addAll(new UnseenRequests(now, lastWords, findings).find(overdue.unclaimed()));
+    stalls.sort(Comparator.comparingLong(stall -> stall.since));
+  }
+
+  /** A multiplexed request is open no more once its client has cancelled it, as at a deadline. */
+  static void findCancelled(Request request, End end, Habits habits, Findings findings) {
+    if (request.status().equals("cancelled")
+        && !request.isAnswered()
+        && request.isWhole()
+        && request.nanos() >= Moment.PATIENCE
+        && (end.socket.isClient() || end.other == null)
+        && (request.protocol() != Protocol.GRPC || habits.usuallyEnds(request))
+        && request.nanos() >= habits.patienceWith(request)
+        && !habits.mayWait(request)) {
+      findings.add(
+          Finding.Kind.UNANSWERED,
+          Words.request(request)
+              + ", and it was cancelled after "
+              + Words.span(request.nanos())
+              + " with no answer.",
+          List.of(),
+          request.askedTime(),
+          List.of(end),
+          request);
+    }
   }
 
   void find() {
-    List<Exchange> open = new ArrayList<>();
-    for (End end : now.run.ends()) {
-      Exchange request =
-          end.socket.connection() == null ? null : now.run.conversationOf(end).open();
-      if (request != null && end.isOnRecord() && isNeverAnswered(end)) {
-        longPolls.note(request);
-        open.add(request);
-      } else if (request == null) {
-        findOlderThanTheTrace(end);
+    for (Stall stall : stalls) {
+      if (!stall.isInbound && stall.thread != null) {
+        outboundByThread.putIfAbsent(stall.thread, stall);
+      }
+      Pools.Pool pool =
+          stall.isInbound || stall.end == null ? null : pools.drainedBy(stall.end, stall.stack);
+      if (pool != null) {
+        holders.putIfAbsent(pool, stall);
       }
     }
-    List<Exchange> overdue =
-        open.stream()
-            .filter(this::isOverdue)
-            .sorted(Comparator.comparingLong(Exchange::askedTime))
-            .toList();
-    // The last link of a chain is the cause, and names those who wait for it.
-    Map<Exchange, Exchange> upstreams = new HashMap<>();
-    for (Exchange request : overdue) {
-      overdue.stream()
-          .filter(next -> !upstreams.containsKey(next) && mayServe(next, request))
-          .min(Comparator.comparing(next -> !isSameThread(next, request)))
-          .ifPresent(next -> upstreams.put(next, request));
+    for (Pools.Pool pool : pools.drained()) {
+      if (!holders.containsKey(pool)) {
+        findHolderOf(pool);
+      }
     }
-    Set<Exchange> waitingInTurn = new HashSet<>(upstreams.values());
-    overdue.stream()
-        .filter(request -> !waitingInTurn.contains(request))
-        .forEach(request -> report(request, upstreams));
+    stalls.removeIf(this::waitsForAnotherFinding);
+    stalls.forEach(this::link);
+    Map<Stall, List<Stall>> followers = new LinkedHashMap<>();
+    stalls.forEach(
+        stall ->
+            followers
+                .computeIfAbsent(last(chainFrom(stall)), cause -> new ArrayList<>())
+                .add(stall));
+    followers.keySet().stream()
+        .sorted(Comparator.comparingLong(cause -> cause.since))
+        .forEach(cause -> report(cause, Objects.requireNonNull(followers.get(cause))));
   }
 
-  private static boolean isNeverAnswered(End end) {
-    return end.socket.isClient() ? !end.receivesMoreLater() : end.socket.sent().bytes() == end.sent;
-  }
-
-  private boolean isOverdue(Exchange request) {
-    End end = now.run.endOf(request);
-    Conversation conversation = now.run.conversationOf(end);
-    Durations answers = conversation.peer().firstBytes();
-    long age = ageOf(request);
-    boolean awaited = end.socket.isClient() ? isAwaited(request, end) : isOwed(request, end);
-    // Without the other end, a kill may have come a moment after any request.
-    boolean seenAtBothEnds = end.other != null && now.starves(end);
-    boolean lasted =
-        seenAtBothEnds ? now.isStuck(end, request.askedTime()) : age >= Moment.PATIENCE;
-    return awaited
-        && lasted
-        && answers.count() >= HISTORY
-        && Math.max(age, Moment.PATIENCE) >= SLOW_FACTOR * answers.median()
-        && !findings.explains(end)
-        && (end.other == null || end.other.unread() == 0)
-        && !longPolls.includes(request);
-  }
-
-  /** By a client that still waits, or that gave up after a while. */
-  private boolean isAwaited(Exchange request, End client) {
-    boolean gaveUp =
-        client.waitedUntil - request.askedTime() >= Moment.PATIENCE && !client.mayHaveInput();
-    return (request.holdsItsThread() || now.run.conversationOf(client).isUsual(request))
-        && (now.starves(client) || gaveUp);
-  }
-
-  /** To a client that is not traced. */
-  private boolean isOwed(Exchange request, End server) {
-    return server.other == null
-        && now.run.conversationOf(server).isUsual(request)
-        && server.close == null
-        && !server.isAtEndOfStream();
-  }
-
-  private long ageOf(Exchange request) {
-    End end = now.run.endOf(request);
-    boolean gaveUp = end.socket.isClient() && now.input(end) == null;
-    return Math.max(
-        0,
-        (gaveUp ? end.waitedUntil : now.moment.lastSignOfLife(end.process()))
-            - request.askedTime());
-  }
-
-  /** Whether the first request may have been made in order to answer the second. */
-  private boolean mayServe(Exchange next, Exchange request) {
-    End server = serverOf(request);
-    return server != null
-        && next.socket().isClient()
-        && next.socket().process() == server.process()
-        && next.askedTime() > request.askedTime();
-  }
-
-  private boolean isSameThread(Exchange next, Exchange request) {
-    End server = serverOf(request);
-    return server != null
-        && server.lastReceipt != null
-        && server.lastReceipt.actor().thread() == next.thread();
-  }
-
-  private @Nullable End serverOf(Exchange request) {
-    End end = now.run.endOf(request);
-    return end.socket.isClient() ? end.other : end;
-  }
-
-  private void report(Exchange request, Map<Exchange, Exchange> upstreams) {
-    End end = now.run.endOf(request);
-    List<End> ends = new ArrayList<>(List.of(end));
-    List<String> evidence = new ArrayList<>();
-    Wait wait = now.input(end);
-    if (wait != null && end.socket.isClient()) {
-      evidence.add(Words.waiting(wait, end));
-    } else if (end.lastRead != null && end.socket.isClient()) {
-      evidence.add(
-          "it has stopped waiting: " + Words.did(end.close != null ? end.close : end.lastRead));
+  /** A pool's connections may lie idle while the threads that have borrowed them wait elsewhere. */
+  private void findHolderOf(Pools.Pool pool) {
+    List<End> idle = Unclosed.idleConnectionsOf(pool, now);
+    Stall holder =
+        idle.stream()
+            .filter(end -> end.lastSend != null)
+            .map(end -> outboundByThread.get(Objects.requireNonNull(end.lastSend).actor()))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+    if (holder != null) {
+      holders.put(pool, holder);
+    } else {
+      Unclosed.report(pool, idle, now, findings);
     }
-    evidence.add(whereTheServerIs(request));
-    evidence.add(Words.history(now.run.conversationOf(end).peer()));
-    for (Exchange next = request, earlier = upstreams.get(next);
-        earlier != null;
-        next = earlier, earlier = upstreams.get(next)) {
-      ends.add(now.run.endOf(earlier));
-      evidence.add(
-          (isSameThread(next, earlier) ? "this holds up" : "this may be what holds up")
-              + (" an earlier request: "
-                  + Words.request(earlier)
-                  + " "
-                  + Words.span(ageOf(earlier))
-                  + " ago"));
-    }
-    findings.add(
-        Finding.Kind.UNANSWERED,
-        Words.request(request)
-            + (end.socket.isClient() ? ", and has had no answer" : ", and has not answered")
-            + (ageOf(request) < Moment.PATIENCE ? "" : " for " + Words.span(ageOf(request)))
-            + (", where answers usually begin in "
-                + Words.span(now.run.conversationOf(end).peer().firstBytes().median())
-                + "."),
-        evidence,
-        request.askedTime(),
-        ends);
   }
 
-  private String whereTheServerIs(Exchange request) {
-    End server = serverOf(request);
-    if (server == null || server.lastReceipt == null || !server.isOnRecord()) {
-      return "the server is not traced, so what it does meanwhile is unknown";
+  private boolean waitsForAnotherFinding(Stall stall) {
+    Stall served = overdue.atServer(stall);
+    return served != null
+        && ((served.request != null && findings.explains(served.request))
+            || (served.thread != null
+                && now.lockChain(served.thread).stream().anyMatch(findings::explains)));
+  }
+
+  private void link(Stall stall) {
+    Stall served = overdue.atServer(stall);
+    if (served == null) {
+      return;
     }
-    Actor reader = server.lastReceipt.actor();
-    Wait wait = now.waitOf(reader);
-    return wait == null
-        ? reader + " read the request, and has been outside any socket since"
-        : "the request was read in full, and " + Words.waiting(wait, now.endOf(wait));
+    for (Actor thread : served.thread == null ? List.<Actor>of() : now.lockChain(served.thread)) {
+      Stall next = outboundByThread.get(thread);
+      next = next != null ? next : holders.get(pools.awaitedBy(thread));
+      if (next != null && next != stall) {
+        links.put(stall, new Link(next, true));
+        return;
+      }
+    }
+    Sighting handler = now.sightingOf(served.thread);
+    if (handler == null || handler.awaitsAnswer()) {
+      stalls.stream()
+          .filter(
+              next ->
+                  !next.isInbound
+                      && next.process == served.process
+                      && next.since > stall.since
+                      && (next.request == null || next.request.cause() == null))
+          .findFirst()
+          .ifPresent(next -> links.put(stall, new Link(next, false)));
+    }
+  }
+
+  /** A cycle ends before it comes round. */
+  private List<Stall> chainFrom(Stall start) {
+    Set<Stall> chain = new LinkedHashSet<>();
+    for (Stall next = start; next != null && chain.add(next); ) {
+      Link link = links.get(next);
+      next = link == null ? null : link.to;
+    }
+    return List.copyOf(chain);
   }
 
   /**
-   * The request is not on record, so only the stack can tell: the user's code has called a library,
-   * and not one of its methods that are meant to wait.
+   * @param followers the stalls whose chains end in the cause, the oldest first
    */
-  private void findOlderThanTheTrace(End end) {
-    Wait wait = now.input(end);
-    if (wait == null
-        || !wait.holdsThread()
-        || end.socket.role() != TracedSocket.Role.FOUND
-        || !end.socket.isClient()
-        || end.socket.sent().bytes() + end.socket.received().bytes() > 0
-        || findings.explains(end)) {
-      return;
+  private void report(Stall cause, List<Stall> followers) {
+    List<String> evidence = new ArrayList<>();
+    Pools.Pool pool =
+        holders.entrySet().stream()
+            .filter(held -> held.getValue() == cause)
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElse(null);
+    if (pool != null) {
+      evidence.addAll(pool.places());
     }
-    List<String> stack = end.readersStack;
-    Optional<String> own = end.process().ownCode().in(stack);
-    long age = now.moment.lastSignOfLife(end.process()) - end.socket.connectedTime();
-    if (own.isEmpty()
-        || own.get().equals(stack.get(Frames.own(stack)))
-        || LongPolls.namesOne(stack)
-        || age < Moment.PATIENCE) {
-      return;
+    List<Stall> chain =
+        new ArrayList<>(
+            followers.stream()
+                .map(this::chainFrom)
+                .max(Comparator.comparingInt(List::size))
+                .orElseThrow());
+    Stall inbound = chain.get(0).isInbound ? null : overdue.causeOf(chain.get(0));
+    if (inbound != null) {
+      chain.add(0, inbound);
     }
+    addChain(chain, evidence);
+    long others = followers.stream().filter(stall -> !chain.contains(stall)).count();
+    if (others > 0) {
+      evidence.add("it also holds up " + Plural.count(others, "other request"));
+    }
+    addCircumstances(cause, evidence);
+    String usual = "";
+    Request request = cause.request;
+    if (request != null
+        && !request.isAnswered()
+        && habits.history(request).count() >= Habits.HISTORY) {
+      usual = ", where answers usually begin in " + Words.span(habits.history(request).median());
+      evidence.add(Words.history(habits.history(request)));
+    }
+    List<End> ends =
+        Stream.concat(Stream.of(cause), chain.stream())
+            .map(stall -> stall.end)
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
     findings.add(
         Finding.Kind.UNANSWERED,
-        (wait.actor() + " waits for " + Words.peer(end.socket) + ", in " + own.get())
-            + (", and has had no answer for at least " + Words.span(age) + "."),
-        List.of(Words.waiting(wait, end), "its request is older than the trace"),
-        wait.since(),
-        List.of(end));
+        cause.subject(),
+        cause.subject()
+            + ", and "
+            + cause.state()
+            + usual
+            + "."
+            + (pool == null ? "" : " Behind it, " + pool.demand() + "."),
+        evidence,
+        cause.since,
+        ends,
+        request);
+    for (Stall stall : followers) {
+      if (stall.thread != null) {
+        findings.silence(stall.thread);
+      }
+      if (stall.end != null) {
+        findings.silence(stall.end);
+      }
+    }
+  }
+
+  private void addChain(List<Stall> chain, List<String> evidence) {
+    for (int i = 0; chain.size() > 1 && i < chain.size(); i++) {
+      Link link = i == 0 ? null : links.get(chain.get(i - 1));
+      evidence.add(
+          "wait "
+              + (i + 1)
+              + " of "
+              + chain.size()
+              + (link != null && !link.certain ? ", probably: " : ": ")
+              + chain.get(i).subject()
+              + ", and "
+              + chain.get(i).state());
+    }
+  }
+
+  private void addCircumstances(Stall cause, List<String> evidence) {
+    End end = cause.end;
+    Stall served = overdue.atServer(cause);
+    if (!cause.isInbound) {
+      Wait wait = end == null ? null : now.input(end);
+      if (wait != null && wait.holdsThread()) {
+        evidence.add(Words.waiting(wait, end));
+      } else if (wait == null && end != null && end.lastRead != null && cause.request != null) {
+        evidence.add(
+            "it has stopped waiting: " + Words.did(end.close != null ? end.close : end.lastRead));
+      } else if (cause.thread != null) {
+        evidence.addAll(now.whereIs(cause.thread));
+      }
+    }
+    if (served != null) {
+      List<String> where = served.thread == null ? List.of() : now.whereIs(served.thread);
+      evidence.addAll(
+          !where.isEmpty()
+              ? where
+              : List.of(
+                  served.thread == null
+                      ? "the request was read in full, and no thread is seen to be at work on it"
+                      : served.thread
+                          + " read the request, and has been outside any socket since"));
+    } else if (end != null && (end.other == null || !end.other.isOnRecord())) {
+      evidence.add(
+          end.queues().unsent() > 0
+              ? "the server's host has not acknowledged the last "
+                  + Words.bytes(end.queues().unsent())
+              : end.queues().peerUnread() > 0
+                  ? "the server has not read the last " + Words.bytes(end.queues().peerUnread())
+                  : "the server is not traced, so what it does meanwhile is unknown");
+    }
+    if (cause.request == null) {
+      evidence.add(
+          !cause.isOlder
+              ? "its request cannot be told from the connection's other bytes"
+              : cause.isInbound || !cause.stack.isServing()
+                  ? "its request is older than the trace"
+                  : "its request is older than the trace, as is the inbound one that it serves from "
+                      + cause.stack.entry());
+    }
+  }
+
+  private static Stall last(List<Stall> chain) {
+    return chain.get(chain.size() - 1);
   }
 }

@@ -21,7 +21,7 @@ final class UnreadBytes {
   }
 
   void findUnwatched() {
-    for (End reader : now.run.ends()) {
+    for (End reader : now.ends) {
       End sender = reader.other;
       if (sender == null || reader.close != null || !isNeglected(reader, sender)) {
         continue;
@@ -50,7 +50,7 @@ final class UnreadBytes {
 
   /** Bytes that had long been waiting when their reader died explain the reset that follows. */
   void findLeftBehind() {
-    for (End end : now.run.ends()) {
+    for (End end : now.ends) {
       End sender = end.other;
       if (sender != null
           && end.isAbandonedAt(now.moment.time())
@@ -63,7 +63,7 @@ final class UnreadBytes {
   }
 
   void findTheRest() {
-    for (End end : now.run.ends()) {
+    for (End end : now.ends) {
       End sender = end.other;
       if (sender == null) {
         findUnaccepted(end);
@@ -92,7 +92,7 @@ final class UnreadBytes {
       return false;
     }
     boolean senderLeft = sender.close != null || sender.process().ending() == Ending.EXITED;
-    return reader.speaksTls
+    return reader.socket.speaksTls()
         ? senderLeft || sender.outputShut
         : senderLeft
             && reader.sent > 0
@@ -109,11 +109,12 @@ final class UnreadBytes {
   private void report(End reader, End sender) {
     List<String> evidence = new ArrayList<>();
     addTraffic(evidence, reader, sender);
-    Wait elsewhere = now.waitOf(userOf(reader));
+    Actor user = userOf(reader);
+    List<String> elsewhere = user == null ? List.of() : now.whereIs(user);
     if (reader.close != null) {
       evidence.add(Words.did(reader.close));
-    } else if (elsewhere != null) {
-      evidence.add(Words.waiting(elsewhere, now.endOf(elsewhere)));
+    } else if (!elsewhere.isEmpty()) {
+      evidence.addAll(elsewhere);
     } else {
       evidence.add("no thread of " + reader.owner() + " waits to read from " + reader.label());
     }

@@ -26,7 +26,14 @@ final class Waits {
   /** A REPEAT record comes at its loop's start, and already tells how that ends. */
   private final Map<Actor, List<Wait>> loops = new LinkedHashMap<>();
 
+  private final Map<Actor, Sighting> sightings = new LinkedHashMap<>();
+
   void accept(Actor actor, TraceRecord record) {
+    if (record.type == RecordType.SIGHTING) {
+      sightings.compute(actor, (same, before) -> Sighting.of(actor, record, before));
+    } else if (record.type.isCall() && !sightings.isEmpty()) {
+      sightings.remove(actor);
+    }
     switch (record.phase) {
       case ENTER -> enter(actor, sleepIn(actor, record));
       case RETURN -> returned(actor, record.time);
@@ -42,10 +49,21 @@ final class Waits {
   void forget(TracedProcess process) {
     entered.keySet().removeIf(actor -> actor.process() == process);
     loops.keySet().removeIf(actor -> actor.process() == process);
+    sightings.keySet().removeIf(actor -> actor.process() == process);
   }
 
   @Nullable Wait enteredBy(Actor actor) {
     return entered.get(actor);
+  }
+
+  @Nullable Sighting sightingOf(Actor actor) {
+    return sightings.get(actor);
+  }
+
+  List<Sighting> sightings() {
+    return sightings.values().stream()
+        .filter(seen -> seen.actor().process().ending().isComplete())
+        .toList();
   }
 
   List<Wait> at(Moment moment) {

@@ -2,13 +2,12 @@ package dev.shunt.analysis.explain;
 
 import static dev.shunt.analysis.Plural.count;
 
-import dev.shunt.analysis.Payload;
-import dev.shunt.analysis.exchange.Exchange;
-import dev.shunt.analysis.exchange.Peer;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.analysis.model.TracedSocket.Role;
+import dev.shunt.analysis.request.Durations;
+import dev.shunt.analysis.request.Request;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.format.Values;
 import java.math.BigDecimal;
@@ -49,27 +48,30 @@ public final class Words {
   }
 
   /** Who sent what to whom, and from where. */
-  static String request(Exchange exchange) {
-    TracedSocket socket = exchange.socket();
-    byte[] head = exchange.head();
-    String what =
-        head.length == 0 ? bytes(exchange.bytes()) : Payload.quoted(head, exchange.bytes());
-    Actor actor = new Actor(socket.process(), exchange.thread());
-    return socket.isClient()
-        ? actor
-            + " sent "
-            + what
-            + " to "
-            + peer(socket)
-            + exchange.line().map(line -> ", from " + line).orElse("")
-        : actor + " received " + what + " from " + peer(socket);
+  static String request(Request request) {
+    return request(
+        request, new Actor(request.socket().process(), request.thread()), Stack.of(request));
   }
 
-  static String history(Peer peer) {
+  /** The same, for the thread that waits for it. */
+  static String request(Request request, Actor actor, Stack stack) {
+    TracedSocket socket = request.socket();
+    return socket.isClient()
+        ? actor + " sent " + request.quotedName() + " to " + peer(socket) + stack.place("from")
+        : actor + " received " + request.quotedName() + " from " + peer(socket);
+  }
+
+  static String history(Durations answers) {
     return "of "
-        + count(peer.firstBytes().count(), "answer")
+        + count(answers.count(), "answer")
         + ", the slowest began after "
-        + span(peer.firstBytes().longest());
+        + span(answers.longest());
+  }
+
+  /** Such as {@code c1, c2 and 7 more}. */
+  static String some(List<String> names, int most) {
+    return String.join(", ", names.subList(0, Math.min(most, names.size())))
+        + (names.size() > most ? " and " + (names.size() - most) + " more" : "");
   }
 
   static String shortWrite(Call write) {

@@ -6,7 +6,6 @@ import dev.shunt.core.format.TraceRecord;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +27,8 @@ public final class Events implements Closeable {
 
     final @Nullable Masking masking;
     byte[] realPayload = new byte[0];
+    long place;
+    @Nullable TracedSocket socket;
 
     Source(TracedProcess process, boolean reveals) throws IOException {
       this.process = process;
@@ -37,11 +38,21 @@ public final class Events implements Closeable {
 
     boolean advance() throws IOException {
       boolean found = reader.next(record);
+      place++;
+      socket =
+          record.type == RecordType.STACK || record.type == RecordType.SELECT
+              ? null
+              : process.socket(record.subject);
       if (found && masking != null) {
-        if (record.type == RecordType.DATA) {
-          realPayload = Arrays.copyOf(record.data, record.dataLength);
+        if (record.type.holdsPayload()) {
+          realPayload =
+              realPayload.length < record.dataLength ? new byte[record.data.length] : realPayload;
+          System.arraycopy(record.data, 0, realPayload, 0, record.dataLength);
         }
         masking.apply(record);
+        if (socket != null && socket.lastRecord == place) {
+          masking.forget(record.subject);
+        }
       }
       record.time += process.clockShift;
       record.lastRepeatTime += record.phase == TraceRecord.Phase.REPEAT ? process.clockShift : 0;
@@ -95,7 +106,9 @@ public final class Events implements Closeable {
     return Objects.requireNonNull(current).record;
   }
 
-  /** Starts with the bytes of a DATA record as they were. They are to search, and never to show. */
+  /**
+   * Starts with the record's payload as it was. That is to search and decode, and never to show.
+   */
   public byte[] realPayload() {
     Source source = Objects.requireNonNull(current);
     return source.masking == null ? source.record.data : source.realPayload;
@@ -107,8 +120,15 @@ public final class Events implements Closeable {
 
   /** The record's subject, if that is a socket. */
   public @Nullable TracedSocket socket() {
-    TraceRecord record = record();
-    return record.type == RecordType.STACK ? null : process().socket(record.subject);
+    return Objects.requireNonNull(current).socket;
+  }
+
+  /**
+   * Whether the record is its socket's last, so that a reader can let go of what it keeps of that.
+   */
+  public boolean endsSocket() {
+    Source source = Objects.requireNonNull(current);
+    return source.socket != null && source.socket.lastRecord == source.place;
   }
 
   @Override

@@ -53,6 +53,17 @@ public final class OwnCode {
         .or(() -> candidates.stream().findFirst());
   }
 
+  /** The same, with the user's frame that led there if there is one. */
+  public Optional<String> withCaller(List<String> stack) {
+    return in(stack)
+        .map(
+            line ->
+                line
+                    + in(stack.subList(stack.indexOf(line) + 1, stack.size()))
+                        .map(caller -> ", called from " + caller)
+                        .orElse(""));
+  }
+
   /** So many of the innermost frames outside the JDK, and then the user's own if they lack it. */
   public List<String> excerpt(List<String> stack, int frames) {
     List<String> innermost =

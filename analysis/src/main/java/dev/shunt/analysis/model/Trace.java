@@ -114,6 +114,10 @@ public final class Trace {
     return new Trace(this, wanted);
   }
 
+  public boolean isRevealed() {
+    return reveals;
+  }
+
   /** Its paths, as they were typed. */
   public String name() {
     return name;

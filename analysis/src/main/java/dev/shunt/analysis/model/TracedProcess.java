@@ -6,12 +6,13 @@ import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One process's file, indexed. Its texts are raw: escape them before showing them. */
@@ -33,11 +34,19 @@ public final class TracedProcess {
     }
   }
 
+  private static final int PAGE_SIZE = 16;
+
   private final List<Parts.Part> parts;
   private final Header header;
   private final Map<Long, String> threadNames = new HashMap<>();
   private final Map<Long, String> stacks = new HashMap<>();
-  private final Map<Long, TracedSocket> sockets = new LinkedHashMap<>();
+  private final List<TracedSocket> sockets = new ArrayList<>();
+
+  /**
+   * Sockets are numbered in turn, and a map's entry for each would weigh half as much as they do.
+   */
+  private final Map<Long, @Nullable TracedSocket[]> pages = new HashMap<>();
+
   private final Ending ending;
   private final OwnCode ownCode;
   private boolean detached;
@@ -58,8 +67,10 @@ public final class TracedProcess {
     try (Parts reader =
         new Parts(files.stream().map(file -> new Parts.Part(file, Long.MAX_VALUE)).toList())) {
       TraceRecord record = new TraceRecord();
+      Map<String, String> known = new HashMap<>();
+      UnaryOperator<String> texts = text -> known.computeIfAbsent(text, first -> first);
       for (long count = 1; reader.next(record); count++) {
-        index(record);
+        index(record, count, texts);
         if (count % Events.RECORDS_PER_UPDATE == 0) {
           position.accept(reader.position());
         }
@@ -97,7 +108,10 @@ public final class TracedProcess {
     return header.pid();
   }
 
-  /** One of {@code name agent java boot network main faults}; empty if it is missing. */
+  /**
+   * One of {@code name agent java boot network main faults plaintext threads}; empty if it is
+   * missing.
+   */
   public String property(String key) {
     return header.property(key);
   }
@@ -138,11 +152,12 @@ public final class TracedProcess {
 
   /** In order of first use, listeners and failed connects included. */
   public Collection<TracedSocket> sockets() {
-    return sockets.values();
+    return sockets;
   }
 
   public @Nullable TracedSocket socket(long id) {
-    return sockets.get(id);
+    @Nullable TracedSocket[] page = pages.get(Math.floorDiv(id, PAGE_SIZE));
+    return page == null ? null : page[Math.floorMod(id, PAGE_SIZE)];
   }
 
   List<Parts.Part> parts() {
@@ -157,7 +172,7 @@ public final class TracedProcess {
     return header.record().value(Values.PROCESS_WALL_CLOCK);
   }
 
-  private void index(TraceRecord record) {
+  private void index(TraceRecord record, long place, UnaryOperator<String> texts) {
     lastRecordTime =
         Math.max(
             lastRecordTime,
@@ -169,10 +184,25 @@ public final class TracedProcess {
       case SELECT, PROCESS -> {}
       default -> {
         if (record.subject != 0) {
-          sockets.computeIfAbsent(record.subject, id -> new TracedSocket(this, id)).index(record);
+          TracedSocket socket = socketOrNew(record.subject);
+          socket.index(record, texts);
+          socket.lastRecord = place;
         }
       }
     }
+  }
+
+  private TracedSocket socketOrNew(long id) {
+    TracedSocket socket = socket(id);
+    if (socket == null) {
+      socket = new TracedSocket(this, id);
+      sockets.add(socket);
+      pages
+              .computeIfAbsent(Math.floorDiv(id, PAGE_SIZE), number -> new TracedSocket[PAGE_SIZE])[
+              Math.floorMod(id, PAGE_SIZE)] =
+          socket;
+    }
+    return socket;
   }
 
   private Ending endingOf(TraceReader reader, boolean wasRolling) throws IOException {

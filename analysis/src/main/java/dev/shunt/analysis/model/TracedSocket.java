@@ -2,7 +2,9 @@ package dev.shunt.analysis.model;
 
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One socket of one process, with its totals. */
@@ -18,39 +20,40 @@ public final class TracedSocket {
     FOUND
   }
 
-  /** One direction's totals. */
-  public static final class Totals {
-    private long bytes;
-    private long ringBytes;
-    private long calls;
+  /** One direction's totals. Only calls that moved bytes count. */
+  public record Totals(long bytes, long ringBytes, long calls) {}
 
-    public long bytes() {
-      return bytes;
-    }
+  private static final int TLS_HANDSHAKE = 0x16;
+  private static final int TLS_ENCRYPTED = 0x17;
+  private static final int TLS_VERSION = 3;
+  private static final int TLS_HEADER = 5;
+  private static final long NEVER = Long.MAX_VALUE;
 
-    public long ringBytes() {
-      return ringBytes;
-    }
-
-    /** Calls that moved bytes. */
-    public long calls() {
-      return calls;
-    }
-  }
-
+  // A trace can have hundreds of thousands of sockets, so this is one flat object.
   private final TracedProcess process;
   private final long id;
-  private final Totals sent = new Totals();
-  private final Totals received = new Totals();
+  private long sentBytes;
+  private long sentRingBytes;
+  private long sentCalls;
+  private long receivedBytes;
+  private long receivedRingBytes;
+  private long receivedCalls;
 
+  /** By direction; null if the trace has none. */
+  private long @Nullable [] plaintextBytes;
+
+  private long tlsSince = NEVER;
+  private char opening;
   private Role role = Role.UNCONNECTED;
   private String local = "";
   private String peer = "";
   private String pairing = "";
   private long stack;
   private long connectedAt;
-  private long closedAt;
-  private boolean closed;
+  private long closedAt = NEVER;
+
+  /** The place of its last record among its process's. */
+  long lastRecord;
 
   /** Whether it is known to be a server's end. */
   boolean serves;
@@ -107,11 +110,38 @@ public final class TracedSocket {
   }
 
   public Totals sent() {
-    return sent;
+    return new Totals(sentBytes, sentRingBytes, sentCalls);
   }
 
   public Totals received() {
-    return received;
+    return new Totals(receivedBytes, receivedRingBytes, receivedCalls);
+  }
+
+  public boolean speaksTls() {
+    return tlsSince != NEVER || hasPlaintext();
+  }
+
+  /** Whether the bytes that moved at this time are TLS's. A protocol may begin without it. */
+  public boolean isEncryptedAt(long time) {
+    return tlsSince == NEVER ? hasPlaintext() : time >= tlsSince + process.clockShift;
+  }
+
+  /** Whether the trace holds what passed through its TLS. */
+  public boolean hasPlaintext() {
+    return plaintextBytes != null;
+  }
+
+  /** The length of what the application sent or received: inside TLS if that is on record. */
+  public long contentBytes(boolean sent) {
+    if (plaintextBytes != null) {
+      return plaintextBytes[sent ? Values.SENT : Values.RECEIVED];
+    }
+    return sent ? sentBytes : receivedBytes;
+  }
+
+  /** The first two bytes that it sent; 0 if they are not on record. */
+  public int opening() {
+    return opening;
   }
 
   /** The last note on pairing; empty if there was none. */
@@ -130,37 +160,45 @@ public final class TracedSocket {
 
   /** {@link Long#MAX_VALUE} if it was never closed. */
   public long closedTime() {
-    return closed ? closedAt + process.clockShift : Long.MAX_VALUE;
+    return closedAt == NEVER ? NEVER : closedAt + process.clockShift;
   }
 
   boolean isConnected() {
     return role != Role.UNCONNECTED && role != Role.LISTENER;
   }
 
-  void index(TraceRecord record) {
+  /**
+   * @param texts gives one copy of each text, since endpoints repeat
+   */
+  void index(TraceRecord record, UnaryOperator<String> texts) {
     switch (record.type) {
       case BIND -> local = record.text();
       case LISTEN, ACCEPT -> role = Role.LISTENER;
       case CONNECT -> {
-        peer = record.text();
+        peer = texts.apply(record.text());
         stack = record.value(Values.CONNECT_STACK);
       }
-      case PAIRING -> pairing = record.text();
-      case CONNECTED -> connected(record);
-      case CLOSE, PRE_CLOSE -> {
-        closedAt = closed ? closedAt : record.time;
-        closed = true;
+      case PAIRING -> pairing = texts.apply(record.text());
+      case CONNECTED -> connected(record, texts);
+      case CLOSE, PRE_CLOSE -> closedAt = Math.min(closedAt, record.time);
+      case READ, SCATTER, WRITE, GATHER, TRANSFER -> count(record);
+      case DATA -> glance(record);
+      case PLAINTEXT -> {
+        plaintextBytes = plaintextBytes == null ? new long[2] : plaintextBytes;
+        plaintextBytes[
+                record.value(Values.STREAM_DIRECTION) == Values.SENT
+                    ? Values.SENT
+                    : Values.RECEIVED] +=
+            Math.max(0, Math.min(Values.BLOCK_SIZE, record.value(Values.DIGEST_LENGTH)));
       }
-      case READ, SCATTER -> count(received, record);
-      case WRITE, GATHER, TRANSFER -> count(sent, record);
       default -> {}
     }
   }
 
-  private void connected(TraceRecord record) {
+  private void connected(TraceRecord record, UnaryOperator<String> texts) {
     String endpoints = record.text();
-    local = endpoints.substring(0, Math.max(0, endpoints.indexOf(' ')));
-    peer = endpoints.substring(endpoints.indexOf(' ') + 1);
+    local = texts.apply(endpoints.substring(0, Math.max(0, endpoints.indexOf(' '))));
+    peer = texts.apply(endpoints.substring(endpoints.indexOf(' ') + 1));
     long code = record.value(Values.CONNECTED_ROLE);
     role =
         code == Values.ROLE_DIALLED
@@ -171,11 +209,54 @@ public final class TracedSocket {
     connectedAt = record.time;
   }
 
-  private static void count(Totals totals, TraceRecord record) {
-    if (record.phase == TraceRecord.Phase.RETURN && record.result > 0) {
-      totals.bytes += record.result;
-      totals.ringBytes += record.value(Values.IO_RING_BYTES);
-      totals.calls++;
+  private void count(TraceRecord record) {
+    if (record.phase != TraceRecord.Phase.RETURN || record.result <= 0) {
+      return;
     }
+    if (record.type.writes()) {
+      sentBytes += record.result;
+      sentRingBytes += record.value(Values.IO_RING_BYTES);
+      sentCalls++;
+    } else {
+      receivedBytes += record.result;
+      receivedRingBytes += record.value(Values.IO_RING_BYTES);
+      receivedCalls++;
+    }
+  }
+
+  private void glance(TraceRecord data) {
+    long offset = data.value(Values.STREAM_OFFSET);
+    for (int i = 0;
+        data.value(Values.STREAM_DIRECTION) == Values.SENT
+            && i < data.dataLength
+            && offset >= 0
+            && offset + i < 2;
+        i++) {
+      opening = (char) (opening << 8 | (data.data[i] & 0xFF));
+    }
+    if (tlsSince == NEVER
+        && data.dataLength > 1
+        && data.data[1] == TLS_VERSION
+        && beginsTls(data, offset)) {
+      tlsSince = data.time;
+    }
+  }
+
+  /** Away from the stream's start, it takes a hello, or on a socket found open, whole records. */
+  private boolean beginsTls(TraceRecord data, long offset) {
+    ByteBuffer bytes = ByteBuffer.wrap(data.data, 0, data.dataLength);
+    if (bytes.get(0) == TLS_HANDSHAKE) {
+      return offset == 0
+          || (data.dataLength > TLS_HEADER + Integer.BYTES
+              && bytes.getInt(TLS_HEADER) == (1 << 24 | (bytes.getChar(3) - Integer.BYTES)));
+    }
+    int at = 0;
+    while (role == Role.FOUND
+        && at + TLS_HEADER <= data.dataLength
+        && bytes.get(at) == TLS_ENCRYPTED
+        && bytes.get(at + 1) == TLS_VERSION) {
+      at += TLS_HEADER + bytes.getChar(at + 3);
+    }
+    return at == data.dataLength;
   }
 }

@@ -71,7 +71,7 @@ public final class Watch implements Closeable {
         time,
         frozen == null ? Survey.EMPTY : Survey.of(frozen, scope),
         frozen == null || ending == Ending.THREW || (ending == Ending.EXITED && status != 0)
-            ? new Explanation(List.of(), List.of())
+            ? Explanation.NOTHING
             : Explanation.of(frozen.revealed(reveals), Progress.SILENT),
         frozen != null && schedule.hard() && StruckRead.of(frozen) == StruckRead.UNTIMED,
         output);

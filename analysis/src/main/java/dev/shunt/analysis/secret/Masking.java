@@ -1,9 +1,12 @@
 package dev.shunt.analysis.secret;
 
+import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Overwrites the credentials in one process's records, which it must be given in their order. */
 public final class Masking {
@@ -11,8 +14,9 @@ public final class Masking {
   private static final long LOGIN_BYTES = 4096;
 
   private static final class Connection {
-    final StreamMask received = new StreamMask();
-    final StreamMask sent = new StreamMask();
+    /** Each direction on the wire, and then inside TLS. */
+    final @Nullable StreamMask[] masks = new StreamMask[4];
+
     boolean sends;
     long lastMove;
     boolean moved;
@@ -23,12 +27,26 @@ public final class Masking {
 
   private final Map<Long, Connection> connections = new HashMap<>();
 
+  /** Overwrites the credentials in a text that stands alone, such as a request's name. */
+  public static void apply(byte[] text) {
+    new StreamMask().apply(text, text.length);
+  }
+
+  /** No record of this socket follows. */
+  public void forget(long socket) {
+    connections.remove(socket);
+  }
+
   public void apply(TraceRecord record) {
     switch (record.type) {
-      case DATA -> {
-        Connection connection = connectionOf(record);
-        boolean sent = record.value(Values.STREAM_DIRECTION) == Values.SENT;
-        (sent ? connection.sent : connection.received).apply(record.data, record.dataLength);
+      case DATA, PLAINTEXT -> {
+        @Nullable StreamMask[] masks = connectionOf(record).masks;
+        int index =
+            (record.type == RecordType.DATA ? 0 : 2)
+                + (record.value(Values.STREAM_DIRECTION) == Values.SENT ? 1 : 0);
+        StreamMask mask = Objects.requireNonNullElseGet(masks[index], StreamMask::new);
+        masks[index] = mask;
+        mask.apply(record.data, record.dataLength);
       }
       case READ, SCATTER, WRITE, GATHER, TRANSFER -> {
         if (record.phase == TraceRecord.Phase.RETURN && record.result > 0) {

@@ -27,7 +27,7 @@ class ReportTest {
             1,
             Duration.ZERO,
             new Survey(List.of(), List.of(), List.of(), List.of(fault), 1, 0),
-            new Explanation(List.of(), List.of()),
+            Explanation.NOTHING,
             false,
             List.of()));
 

@@ -95,7 +95,7 @@ class ShrinkerTest {
         status,
         Duration.ZERO,
         new Survey(List.of(), List.of(), List.of(), FAULTS, FAULTS.size(), 0),
-        new Explanation(List.of(), List.of()),
+        Explanation.NOTHING,
         false,
         List.of());
   }

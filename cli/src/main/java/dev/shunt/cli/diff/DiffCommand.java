@@ -1,6 +1,9 @@
 package dev.shunt.cli.diff;
 
 import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.diff.Comparison;
+import dev.shunt.analysis.diff.Difference;
+import dev.shunt.analysis.diff.Rules;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Filter;
@@ -32,9 +35,6 @@ public final class DiffCommand implements Callable<Integer> {
 
   @Mixin private Masks masks = new Masks();
 
-  @Option(names = "--ignore-content", description = "Compare only lengths and endings.")
-  private boolean ignoresContent;
-
   @Option(names = "--calls", description = "Also compare the calls' kinds and sizes.")
   private boolean comparesCalls;
 
@@ -44,7 +44,7 @@ public final class DiffCommand implements Callable<Integer> {
   @Option(
       names = "--pool",
       paramLabel = "auto|always|never",
-      description = "When exchanges may move between connections. Default: auto.")
+      description = "When requests may move between connections. Default: auto.")
   private Rules.Pooling pooling = Rules.Pooling.AUTO;
 
   @Mixin private Filter filter = new Filter();
@@ -77,7 +77,7 @@ public final class DiffCommand implements Callable<Integer> {
           "--call names no read or write, so there is nothing to compare without --calls");
     }
     Rules rules =
-        new Rules(masks.patterns(), ignoresContent, comparesCalls, requiresRing, pooling, filter);
+        new Rules(masks.lens(), masks.byPeer(), comparesCalls, requiresRing, pooling, filter);
     Comparison comparison =
         Comparison.of(
             open(traces.get(0)), open(traces.get(1)), rules, terminal.progress("comparing"));

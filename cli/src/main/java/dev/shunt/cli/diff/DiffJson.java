@@ -1,7 +1,11 @@
 package dev.shunt.cli.diff;
 
 import com.google.gson.stream.JsonWriter;
+import dev.shunt.analysis.diff.Comparison;
+import dev.shunt.analysis.diff.Difference;
+import dev.shunt.analysis.diff.Place;
 import dev.shunt.analysis.model.TracedProcess;
+import dev.shunt.analysis.protocol.Direction;
 import dev.shunt.core.format.TraceRecord;
 import java.io.IOException;
 import java.util.HexFormat;

@@ -1,6 +1,10 @@
 package dev.shunt.cli.diff;
 
 import dev.shunt.analysis.Payload;
+import dev.shunt.analysis.diff.Comparison;
+import dev.shunt.analysis.diff.Difference;
+import dev.shunt.analysis.diff.Place;
+import dev.shunt.analysis.diff.Rules;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.cli.io.Terminal;
@@ -42,7 +46,7 @@ final class DiffText {
     if (comparison.isEqual()) {
       terminal.line(
           terminal.styled(Style.GREEN, "equal")
-              + (rules.ignoresContent() ? " in lengths and endings" : "")
+              + (rules.lens().ignoresContent() ? " in lengths and endings" : "")
               + ": first run "
               + describe(comparison.first())
               + "; second run "

@@ -1,4 +1,4 @@
-/** Compares two runs. {@link dev.shunt.cli.diff.Comparison} is the way in. */
+/** The command that compares two runs. */
 @NullMarked
 package dev.shunt.cli.diff;
 

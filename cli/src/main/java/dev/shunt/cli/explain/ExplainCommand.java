@@ -4,9 +4,12 @@ import com.google.gson.stream.JsonWriter;
 import dev.shunt.analysis.Plural;
 import dev.shunt.analysis.explain.Explanation;
 import dev.shunt.analysis.explain.Finding;
+import dev.shunt.analysis.explain.LastWords;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
+import dev.shunt.analysis.request.Request;
 import dev.shunt.analysis.search.Search;
+import dev.shunt.cli.io.Escape;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Reveal;
 import dev.shunt.cli.io.Terminal;
@@ -45,6 +48,11 @@ public final class ExplainCommand implements Callable<Integer> {
       description = "How long to watch a PID. Default: 5s.")
   private String watchTime = "5s";
 
+  @Option(
+      names = "--plaintext",
+      description = "Also record what passes through a PID's TLS while it is watched.")
+  private boolean plaintext;
+
   @Mixin private Reveal reveal = new Reveal();
 
   @Option(names = "--json", description = "Print every finding and wait as JSON.")
@@ -56,17 +64,20 @@ public final class ExplainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    try (Glimpse glimpse = new Glimpse(terminal, Search.timeout(new Setting("--for", watchTime)))) {
-      return explain(reveal.of(terminal.open(glimpse.tracesOf(targets))));
+    try (Glimpse glimpse =
+        new Glimpse(terminal, Search.timeout(new Setting("--for", watchTime)), plaintext)) {
+      Trace trace = reveal.of(terminal.open(glimpse.tracesOf(targets)));
+      return explain(
+          trace, glimpse.hasMetJvm() ? SocketTimes.lastWords(trace.start()) : LastWords.UNKNOWN);
     }
   }
 
-  private int explain(Trace trace) throws IOException {
-    Explanation explanation = Explanation.of(trace, terminal.progress("explaining"));
+  private int explain(Trace trace, LastWords lastWords) throws IOException {
+    Explanation explanation = Explanation.of(trace, lastWords, terminal.progress("explaining"));
     if (json) {
       terminal.json(out -> write(out, trace, explanation));
     } else if (explanation.findings().isEmpty()) {
-      printNoFinding(trace, explanation.waits());
+      printNoFinding(trace, explanation.notable(), explanation.unseen());
     } else {
       print(explanation.findings());
     }
@@ -94,7 +105,8 @@ public final class ExplainCommand implements Callable<Integer> {
             + (hidden == 0 ? "." : "; --json shows the " + hidden + " left out here."));
   }
 
-  private void printNoFinding(Trace trace, List<String> waits) throws IOException {
+  private void printNoFinding(Trace trace, List<String> waits, List<String> unseen)
+      throws IOException {
     terminal.line(
         "No finding in "
             + (trace.gaps().isEmpty() ? "" : "the recorded part of ")
@@ -106,6 +118,12 @@ public final class ExplainCommand implements Callable<Integer> {
     if (waits.size() > SHOWN_OF_A_KIND) {
       terminal.line("  - and " + (waits.size() - SHOWN_OF_A_KIND) + " more, which --json shows");
     }
+    if (!unseen.isEmpty()) {
+      terminal.line("What it could not see:");
+    }
+    for (String line : unseen) {
+      terminal.line("  - " + line);
+    }
   }
 
   private static void write(JsonWriter out, Trace trace, Explanation explanation)
@@ -115,6 +133,11 @@ public final class ExplainCommand implements Callable<Integer> {
     for (Finding finding : explanation.findings()) {
       out.beginObject().name("kind").value(finding.kind().label());
       out.name("sentence").value(finding.sentence()).name("time").value(finding.time());
+      Request request = finding.request();
+      out.name("count")
+          .value(finding.count())
+          .name("request")
+          .value(request == null ? null : Escape.text(request.name()));
       write(out, "evidence", finding.evidence());
       write(
           out, "connections", finding.connections().stream().map(TracedConnection::label).toList());
@@ -122,6 +145,7 @@ public final class ExplainCommand implements Callable<Integer> {
     }
     out.endArray();
     write(out, "waits", explanation.waits());
+    write(out, "unseen", explanation.unseen());
     out.endObject();
   }
 

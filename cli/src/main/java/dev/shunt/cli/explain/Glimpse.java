@@ -1,10 +1,12 @@
 package dev.shunt.cli.explain;
 
+import dev.shunt.analysis.Trouble;
 import dev.shunt.analysis.explain.Words;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.io.Terminal;
 import dev.shunt.cli.launch.AgentSettings;
 import dev.shunt.cli.launch.Attachment;
+import dev.shunt.core.options.Option;
 import dev.shunt.core.text.Text;
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,9 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class Glimpse implements Closeable {
   private final Terminal terminal;
   private final Duration duration;
+  private final boolean plaintext;
   private @Nullable Path folder;
+  private boolean metJvm;
 
-  Glimpse(Terminal terminal, Duration duration) {
+  Glimpse(Terminal terminal, Duration duration, boolean plaintext) {
+    this.plaintext = plaintext;
     this.terminal = terminal;
     this.duration = duration;
   }
@@ -39,10 +44,14 @@ final class Glimpse implements Closeable {
         continue;
       }
       Attachment jvm = new Attachment(Long.parseLong(pid));
+      metJvm = true;
       Path own = jvm.recording();
       if (own != null) {
         terminal.tell("JVM " + pid + " is recording to " + own.getParent());
         traces.add(own.getParent());
+        if (plaintext) {
+          terminal.warn("--plaintext does not change a recording that has begun");
+        }
       } else {
         traces.add(start(jvm));
         watched.add(jvm);
@@ -52,7 +61,15 @@ final class Glimpse implements Closeable {
     for (Attachment jvm : watched) {
       jvm.awaitEnd(duration);
     }
+    if (plaintext && !metJvm) {
+      throw new Trouble(
+          "--plaintext needs a PID; to have it in a trace, record with plaintext=true");
+    }
     return traces;
+  }
+
+  boolean hasMetJvm() {
+    return metJvm;
   }
 
   @Override
@@ -71,9 +88,15 @@ final class Glimpse implements Closeable {
       folder = Files.createTempDirectory("shunt-explain-");
       Runtime.getRuntime().addShutdownHook(new Thread(this::closeOnSignal));
     }
-    jvm.start(
-        AgentSettings.parse(List.of("trace-for=" + duration.toNanos() + "ns"), System.getenv())
-            .with("trace", folder.toString()));
+    List<String> settings = new ArrayList<>(List.of("trace-for=" + duration.toNanos() + "ns"));
+    if (!System.getenv().containsKey(Option.variableOf("payload"))) {
+      // Requests are decoded only as far as their connection's payload is stored.
+      settings.add("payload=64m");
+    }
+    if (plaintext) {
+      settings.add("plaintext=true");
+    }
+    jvm.start(AgentSettings.parse(settings, System.getenv()).with("trace", folder.toString()));
     return folder;
   }
 

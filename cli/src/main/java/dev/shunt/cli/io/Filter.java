@@ -1,6 +1,7 @@
 package dev.shunt.cli.io;
 
 import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.diff.Scope;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
@@ -16,7 +17,7 @@ import java.util.Set;
 import picocli.CommandLine.Option;
 
 /** The flags that narrow a trace. Each may repeat; a record must pass every flag that is given. */
-public final class Filter {
+public final class Filter implements Scope {
   @Option(
       names = "--process",
       paramLabel = "NAME|PID",
@@ -38,6 +39,7 @@ public final class Filter {
       description = "Only these calls, such as read,write,close.")
   private List<String> calls = new ArrayList<>();
 
+  @Override
   public boolean selects(TracedProcess process) {
     return processes.isEmpty() || processes.stream().anyMatch(typed -> names(typed, process));
   }
@@ -46,17 +48,20 @@ public final class Filter {
     return !connections.isEmpty();
   }
 
+  @Override
   public boolean selects(TracedConnection connection) {
     return connections.isEmpty()
         || connections.stream().anyMatch(typed -> names(typed, connection));
   }
 
   /** Leaves out labels, which mean something in one trace only. */
+  @Override
   public boolean selectsByPort(TracedConnection connection) {
     return connections.isEmpty()
         || connections.stream().anyMatch(typed -> hasPort(connection, typed));
   }
 
+  @Override
   public Set<RecordType> calls() {
     Map<String, RecordType> known = new LinkedHashMap<>();
     for (RecordType type : RecordType.values()) {
@@ -77,6 +82,7 @@ public final class Filter {
   }
 
   /** A misspelt name must not pass for a quiet process. Labels are those of the first trace. */
+  @Override
   public void requireMatches(List<Trace> traces) {
     List<TracedProcess> all = traces.stream().flatMap(trace -> trace.processes().stream()).toList();
     for (String typed : processes) {
@@ -101,7 +107,19 @@ public final class Filter {
 
   private static boolean isEvent(RecordType type) {
     return switch (type) {
-      case PROCESS, THREAD, STACK, DATA, DIGEST, SLOW, STILL, ENDED, RESTATED -> false;
+      case PROCESS,
+          THREAD,
+          STACK,
+          DATA,
+          DIGEST,
+          SLOW,
+          STILL,
+          ENDED,
+          RESTATED,
+          SIGHTING,
+          QUEUES,
+          SENDER ->
+          false;
       default -> true;
     };
   }

@@ -43,6 +43,7 @@ final class Page {
     String script =
         resource("dom.js")
             + resource("search.js")
+            + resource("row.js")
             + resource("sequence.js")
             + resource("waits.js")
             + resource("report.js");

@@ -2,13 +2,13 @@ package dev.shunt.cli.report;
 
 import dev.shunt.analysis.Payload;
 import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.diff.Comparison;
+import dev.shunt.analysis.diff.Difference;
+import dev.shunt.analysis.diff.Place;
+import dev.shunt.analysis.diff.Rules;
 import dev.shunt.analysis.model.Progress;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedProcess;
-import dev.shunt.cli.diff.Comparison;
-import dev.shunt.cli.diff.Difference;
-import dev.shunt.cli.diff.Place;
-import dev.shunt.cli.diff.Rules;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.core.format.RecordText;
 import dev.shunt.core.format.TraceRecord;
@@ -46,7 +46,8 @@ record Parting(Verdict verdict, String headline, List<Side> sides, List<String> 
     List<String> remarks =
         new ArrayList<>(comparison.notes().stream().limit(MAX_REMARKS).map(Escape::text).toList());
     if (comparison.isEqual()) {
-      String extent = rules.ignoresContent() ? "Only lengths and endings were compared." : "";
+      String extent =
+          rules.lens().ignoresContent() ? "Only lengths and endings were compared." : "";
       return new Parting(Verdict.EQUAL, extent, List.of(), remarks);
     }
     Difference earliest = comparison.differences().get(0);

@@ -22,15 +22,15 @@ final class Payloads {
   private static final long MAX_BYTES = 8 << 20;
   private static final byte[] NONE = {};
 
-  /** One direction of a socket. */
-  record Stream(TracedProcess process, long socket, boolean sent) {
-    /** Of a DATA note, a read or a write. */
+  /** One direction of a socket, on the wire or inside TLS. */
+  record Stream(TracedProcess process, long socket, boolean sent, boolean plaintext) {
+    /** Of a note with payload, a read or a write. */
     static Stream of(TracedProcess process, TraceRecord record) {
       boolean sent =
-          record.type == RecordType.DATA
+          record.type.holdsPayload()
               ? record.value(Values.STREAM_DIRECTION) == Values.SENT
               : record.type.writes();
-      return new Stream(process, record.subject, sent);
+      return new Stream(process, record.subject, sent, record.type == RecordType.PLAINTEXT);
     }
   }
 
@@ -80,7 +80,7 @@ final class Payloads {
   private void fill(Trace trace, long until, Progress progress) throws IOException {
     try (Events events = trace.events(progress)) {
       while (events.next() && events.record().time <= until) {
-        if (events.record().type == RecordType.DATA) {
+        if (events.record().type.holdsPayload()) {
           copy(events.record(), streams.get(Stream.of(events.process(), events.record())));
         }
       }

@@ -1,9 +1,10 @@
 package dev.shunt.cli.report;
 
 import dev.shunt.analysis.Trouble;
+import dev.shunt.analysis.diff.Lens;
+import dev.shunt.analysis.diff.Rules;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.cli.diff.Masks;
-import dev.shunt.cli.diff.Rules;
 import dev.shunt.cli.export.OutputFile;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Filter;
@@ -52,9 +53,6 @@ public final class ReportCommand implements Callable<Integer> {
 
   @Mixin private Masks masks = new Masks();
 
-  @Option(names = "--ignore-content", description = "Compare only lengths and endings.")
-  private boolean ignoresContent;
-
   @Mixin private Reveal reveal = new Reveal();
 
   public ReportCommand(Terminal terminal) {
@@ -63,7 +61,7 @@ public final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (second == null && (ignoresContent || !masks.patterns().isEmpty())) {
+    if (second == null && !(masks.lens().equals(Lens.CLEAR) && masks.byPeer().isEmpty())) {
       throw new Trouble("--preset, --mask and --ignore-content need two traces to compare");
     }
     OutputFile file = new OutputFile(output);
@@ -79,7 +77,7 @@ public final class ReportCommand implements Callable<Integer> {
   private Report compare(Trace one, Trace other) throws IOException {
 
     Rules rules =
-        new Rules(masks.patterns(), ignoresContent, false, false, Rules.Pooling.AUTO, new Filter());
+        new Rules(masks.lens(), masks.byPeer(), false, false, Rules.Pooling.AUTO, new Filter());
     Parting parting = Parting.of(one, other, rules, terminal.progress("comparing"));
     return new Report(
         List.of(Run.of(one, parting.focus(0), terminal), Run.of(other, parting.focus(1), terminal)),

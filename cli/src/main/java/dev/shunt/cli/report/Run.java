@@ -9,6 +9,9 @@ import dev.shunt.cli.io.Terminal;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that the page shows of one trace. */
 record Run(
@@ -18,6 +21,7 @@ record Run(
     List<String> warnings,
     List<Remark> findings,
     int findingCount,
+    List<String> unseen,
     List<Parties.Party> parties,
     Traffic traffic,
     Waits waits,
@@ -25,19 +29,27 @@ record Run(
     Excerpt.Focus focus) {
   private static final int MAX_FINDINGS = 100;
 
-  record Remark(String kind, String sentence, List<String> evidence, List<Integer> connections) {
+  record Remark(
+      String kind,
+      String sentence,
+      List<String> evidence,
+      List<Integer> connections,
+      Waits.@Nullable Point request) {
     static Remark of(Finding finding) {
       return new Remark(
           finding.kind().label(),
           finding.sentence(),
           finding.evidence(),
-          finding.connections().stream().map(TracedConnection::number).toList());
+          finding.connections().stream().map(TracedConnection::number).toList(),
+          finding.request() == null ? null : Waits.Point.of(finding.request()));
     }
   }
 
   static Run of(Trace trace, Excerpt.Focus focus, Terminal terminal) throws IOException {
-    List<Finding> findings =
-        Explanation.of(trace, terminal.progress("explaining " + trace.name())).findings();
+    Explanation explanation =
+        Explanation.of(trace, terminal.progress("explaining " + trace.name()));
+    List<Remark> remarks =
+        explanation.findings().stream().limit(MAX_FINDINGS).map(Remark::of).toList();
     Parties parties = new Parties(trace);
     Traffic traffic = Traffic.of(trace, parties);
     Waits waits = Waits.of(trace, terminal.progress("timing " + trace.name()));
@@ -45,15 +57,22 @@ record Run(
         Sequence.of(
             trace,
             parties,
-            new Excerpt<>(focus, waits.marks()),
+            new Excerpt<>(
+                focus,
+                Stream.concat(
+                        waits.points(),
+                        remarks.stream().map(Remark::request).filter(Objects::nonNull))
+                    .map(Waits.Point::mark)
+                    .toList()),
             terminal.progress("drawing " + trace.name()));
     return new Run(
         Escape.text(trace.name()),
         trace.start().truncatedTo(ChronoUnit.SECONDS).toString(),
         trace.lastTime(),
         trace.gaps().stream().map(Escape::text).toList(),
-        findings.stream().limit(MAX_FINDINGS).map(Remark::of).toList(),
-        findings.size(),
+        remarks,
+        explanation.findings().size(),
+        explanation.unseen(),
         parties.all(),
         traffic,
         waits,

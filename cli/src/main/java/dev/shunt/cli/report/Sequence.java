@@ -86,7 +86,7 @@ record Sequence(List<Step.Row> rows, long calls, List<Long> tcpBytes, List<Long>
       TracedSocket socket = events.socket();
       open.accept(events.process(), record);
       calls += record.phase == TraceRecord.Phase.RETURN ? 1 : record.repeats;
-      if (record.type == RecordType.DATA && socket != null) {
+      if (record.type == RecordType.DATA && socket != null && !socket.isEncryptedAt(record.time)) {
         stored.merge(
             Payloads.Stream.of(events.process(), record),
             new Stored(record.value(Values.STREAM_OFFSET), record.dataLength),
@@ -96,7 +96,10 @@ record Sequence(List<Step.Row> rows, long calls, List<Long> tcpBytes, List<Long>
       if (kind == null) {
         return;
       }
-      Stored own = null;
+      Stored own =
+          kind == Step.Kind.PLAINTEXT
+              ? new Stored(record.value(Values.STREAM_OFFSET), record.dataLength)
+              : null;
       if (socket != null && (kind == Step.Kind.WRITE || kind == Step.Kind.READ)) {
         own = stored.remove(Payloads.Stream.of(events.process(), record));
         if (kind == Step.Kind.WRITE || socket.otherEnd() == null) {

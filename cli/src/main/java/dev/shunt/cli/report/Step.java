@@ -30,6 +30,8 @@ record Step(
     READ,
     END,
     NOTE,
+    /** What went into TLS or came out of it. */
+    PLAINTEXT,
     ERROR,
     /** It never returned. */
     WAITING
@@ -55,6 +57,8 @@ record Step(
       String payload,
       int payloadBytes,
       long storedBytes,
+      boolean encrypted,
+      boolean sent,
       List<String> stack,
       long skipped,
       long skippedOnConnection) {}
@@ -64,6 +68,7 @@ record Step(
     if (record.phase == TraceRecord.Phase.NOTE) {
       return switch (record.type) {
         case CONNECTED -> Kind.CONNECT;
+        case PLAINTEXT -> Kind.PLAINTEXT;
         case PAIRING, BLOCKED -> Kind.NOTE;
         default -> null;
       };
@@ -117,7 +122,7 @@ record Step(
         socket == null || connection == null ? lane : parties.peerOf(socket, connection),
         inbound,
         connectionNumber(),
-        moved ? record.result : 0,
+        moved ? record.result : kind == Kind.PLAINTEXT ? record.value(Values.DIGEST_LENGTH) : 0,
         moved ? record.value(Values.IO_RING_BYTES) : 0,
         storedFrom,
         shorten(Calls.describe(record).replaceFirst("^#\\d+ ", "")),
@@ -125,6 +130,8 @@ record Step(
         Payload.escaped(payload),
         payload.length,
         storedBytes,
+        moved && socket != null && socket.isEncryptedAt(record.time),
+        Payloads.Stream.of(process, record).sent(),
         process.ownCode().excerpt(stack, MAX_FRAMES).stream().map(Step::shorten).toList(),
         skipped,
         skippedOnConnection);

@@ -4,7 +4,6 @@ import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.cli.io.Escape;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,34 +30,45 @@ record Traffic(List<Flow> matrix, List<Connection> connections, int connectionCo
 
   static Traffic of(Trace trace, Parties parties) {
     Map<List<Integer>, Flow> matrix = new LinkedHashMap<>();
-    List<Connection> all = new ArrayList<>();
     for (TracedConnection connection : trace.connections()) {
-      int client = parties.client(connection);
-      int server = parties.server(connection);
-      Flow up = flow(client, server, connection.client(), connection.server());
-      Flow down = flow(server, client, connection.server(), connection.client());
-      matrix.merge(List.of(client, server), up, Flow::plus);
-      matrix.merge(List.of(server, client), down, Flow::plus);
-      TracedSocket either =
-          connection.client() != null
-              ? connection.client()
-              : Objects.requireNonNull(connection.server());
-      String endpoints = connection.clientEndpoint() + " → " + connection.serverEndpoint();
-      all.add(
-          new Connection(
-              connection.number(),
-              Escape.text(endpoints),
-              Escape.text(either.pairing()),
-              up,
-              down));
+      for (Flow flow : List.of(up(connection, parties), down(connection, parties))) {
+        matrix.merge(List.of(flow.from, flow.to), flow, Flow::plus);
+      }
     }
     List<Connection> listed =
-        all.stream()
-            .sorted(Comparator.comparingLong(each -> -(each.up().bytes() + each.down().bytes())))
+        trace.connections().stream()
+            .sorted(
+                Comparator.comparingLong(
+                    each -> -(up(each, parties).bytes + down(each, parties).bytes)))
             .limit(MAX_LISTED)
-            .sorted(Comparator.comparingInt(Connection::number))
+            .sorted(Comparator.comparingInt(TracedConnection::number))
+            .map(
+                each ->
+                    new Connection(
+                        each.number(),
+                        Escape.text(each.clientEndpoint() + " → " + each.serverEndpoint()),
+                        Escape.text(
+                            Objects.requireNonNullElse(each.client(), each.server()).pairing()),
+                        up(each, parties),
+                        down(each, parties)))
             .toList();
-    return new Traffic(List.copyOf(matrix.values()), listed, all.size());
+    return new Traffic(List.copyOf(matrix.values()), listed, trace.connections().size());
+  }
+
+  private static Flow up(TracedConnection connection, Parties parties) {
+    return flow(
+        parties.client(connection),
+        parties.server(connection),
+        connection.client(),
+        connection.server());
+  }
+
+  private static Flow down(TracedConnection connection, Parties parties) {
+    return flow(
+        parties.server(connection),
+        parties.client(connection),
+        connection.server(),
+        connection.client());
   }
 
   /** The receiver knows better when a write never returned, or the sender was not traced. */

@@ -1,28 +1,33 @@
 package dev.shunt.cli.report;
 
-import dev.shunt.analysis.Payload;
-import dev.shunt.analysis.exchange.Durations;
-import dev.shunt.analysis.exchange.Exchange;
-import dev.shunt.analysis.exchange.Peer;
-import dev.shunt.analysis.exchange.Timed;
-import dev.shunt.analysis.exchange.Timing;
-import dev.shunt.analysis.exchange.Timings;
 import dev.shunt.analysis.model.Progress;
 import dev.shunt.analysis.model.Trace;
+import dev.shunt.analysis.request.Durations;
+import dev.shunt.analysis.request.Peer;
+import dev.shunt.analysis.request.Request;
+import dev.shunt.analysis.request.Shape;
+import dev.shunt.analysis.request.Timing;
+import dev.shunt.analysis.request.Timings;
 import dev.shunt.cli.io.Escape;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
- * The chart of how long answers took: for each peer, the slowest exchange of each slice of the run.
+ * How long answers took.
+ *
+ * @param peers for the chart: the slowest request of each slice of the run
+ * @param requests those with the most waiting, by their shapes
  */
-record Waits(List<Series> peers, int peerCount) {
+record Waits(List<Series> peers, int peerCount, List<Kind> requests, int requestCount) {
   private static final int MAX_PEERS = 6;
+  private static final int MAX_KINDS = 200;
   private static final int SLICES = 120;
 
   record Series(
@@ -34,30 +39,72 @@ record Waits(List<Series> peers, int peerCount) {
       long p99,
       List<Point> points) {}
 
+  record Kind(
+      String name,
+      String peer,
+      long count,
+      long failed,
+      long unfinished,
+      long total,
+      long median,
+      long p99,
+      String line,
+      Point slowest) {
+    static Kind of(Shape shape) {
+      Durations all = shape.durations();
+      return new Kind(
+          Escape.text(shape.name()),
+          Escape.text(shape.peer().label()),
+          all.count(),
+          shape.failed(),
+          shape.unfinished(),
+          all.total(),
+          all.median(),
+          all.at(99),
+          Escape.text(shape.line().orElse("")),
+          Point.of(shape.slowest()));
+    }
+  }
+
+  /**
+   * @param began when its first byte moved
+   */
   record Point(
-      long time, long duration, boolean finished, int connection, String payload, String line) {
-    static Point of(Timed timed) {
-      Exchange exchange = timed.exchange();
+      long time,
+      long began,
+      long duration,
+      boolean finished,
+      int connection,
+      boolean inbound,
+      String name,
+      String line) {
+    static Point of(Request request) {
       return new Point(
-          exchange.askedTime(),
-          timed.nanos(),
-          timed.finished(),
-          exchange.connection().number(),
-          Payload.escaped(exchange.head()),
-          Escape.text(exchange.line().orElse("")));
+          request.askedTime(),
+          request.beganTime(),
+          request.nanos(),
+          request.isFinished(),
+          request.connection().number(),
+          !request.socket().isClient(),
+          Escape.text(request.name()),
+          Escape.text(request.line().orElse("")));
+    }
+
+    Excerpt.Focus mark() {
+      return new Excerpt.Focus(connection, began);
     }
   }
 
   static Waits of(Trace trace, Progress progress) throws IOException {
     long sliceNanos = Math.max(0, trace.lastTime()) / SLICES + 1;
-    Map<Peer, Map<Long, Timed>> slowest = new HashMap<>();
-    BiConsumer<Peer, Timed> keepSlowest =
-        (peer, timed) ->
+    Map<Peer, Map<Long, Request>> slowest = new HashMap<>();
+    Consumer<Request> keepSlowest =
+        request ->
             slowest
-                .computeIfAbsent(peer, unknown -> new TreeMap<>())
+                .computeIfAbsent(request.peer(), unknown -> new TreeMap<>())
                 .merge(
-                    timed.exchange().askedTime() / sliceNanos,
-                    timed,
+                    request.askedTime() / sliceNanos,
+                    request,
                     (one, other) -> other.nanos() > one.nanos() ? other : one);
     List<Timing> timings = Timings.of(trace, any -> true, keepSlowest, progress);
     List<Series> series = new ArrayList<>();
@@ -75,14 +122,22 @@ record Waits(List<Series> peers, int peerCount) {
                   .map(Point::of)
                   .toList()));
     }
-    return new Waits(series, timings.size());
+    List<Shape> shapes =
+        timings.stream()
+            .flatMap(timing -> timing.shapes().stream())
+            .sorted(Comparator.comparingLong(shape -> -shape.durations().total()))
+            .toList();
+    return new Waits(
+        series,
+        timings.size(),
+        shapes.stream().limit(MAX_KINDS).map(Kind::of).toList(),
+        shapes.size());
   }
 
-  /** The moments to which a click leads. */
-  List<Excerpt.Focus> marks() {
-    return peers.stream()
-        .flatMap(series -> series.points.stream())
-        .map(point -> new Excerpt.Focus(point.connection, point.time))
-        .toList();
+  /** The requests to which a click leads. */
+  Stream<Point> points() {
+    return Stream.concat(
+        peers.stream().flatMap(series -> series.points.stream()),
+        requests.stream().map(Kind::slowest));
   }
 }

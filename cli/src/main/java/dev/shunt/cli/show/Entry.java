@@ -3,8 +3,10 @@ package dev.shunt.cli.show;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
+import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;
+import dev.shunt.core.format.Values;
 import org.jspecify.annotations.Nullable;
 
 /** One line of the listing: a call with its payload, or a note. */
@@ -46,5 +48,19 @@ final class Entry {
     return record.phase == Phase.RETURN
         && record.result > 0
         && (record.type.reads() || record.type.writes());
+  }
+
+  /** Where its payload begins, and how long that was. */
+  long offset() {
+    return record.value(
+        record.type == RecordType.PLAINTEXT ? Values.STREAM_OFFSET : Values.IO_OFFSET);
+  }
+
+  long length() {
+    return record.type == RecordType.PLAINTEXT ? record.value(Values.DIGEST_LENGTH) : record.result;
+  }
+
+  boolean movedCiphertext() {
+    return movedBytes() && socket != null && socket.isEncryptedAt(record.time);
   }
 }

@@ -75,7 +75,7 @@ final class Listing {
     for (TracedProcess process : trace.processes()) {
       for (TracedSocket socket : process.sockets()) {
         TracedConnection connection = socket.connection();
-        if (connection != null && filter.selects(connection)) {
+        if (connection != null && filter.narrowsConnections() && filter.selects(connection)) {
           selectedSockets.add(socket);
         }
       }
@@ -132,6 +132,11 @@ final class Listing {
     } else if (isWanted(record)
         && (record.phase != Phase.REPEAT || record.repeats > 0 || record.insideRepeat)) {
       Entry entry = new Entry(process, socket, record.copy());
+      if (record.type == RecordType.PLAINTEXT) {
+        entry.payload = extended(Entry.NO_PAYLOAD, record.data, record.dataLength, payloadLimit);
+        entry.searched =
+            extended(Entry.NO_PAYLOAD, events.realPayload(), record.dataLength, searchLimit);
+      }
       entry.neverReturned = record.insideRepeat;
       entry.pending = record.phase == Phase.ENTER;
       if (entry.pending) {

@@ -2,14 +2,14 @@ package dev.shunt.cli.show;
 
 import com.google.gson.stream.JsonWriter;
 import dev.shunt.analysis.Trouble;
-import dev.shunt.analysis.exchange.Timed;
-import dev.shunt.analysis.exchange.Timing;
-import dev.shunt.analysis.exchange.Timings;
 import dev.shunt.analysis.model.Progress;
 import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
+import dev.shunt.analysis.request.Request;
+import dev.shunt.analysis.request.Timing;
+import dev.shunt.analysis.request.Timings;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Filter;
 import dev.shunt.cli.io.Reveal;
@@ -95,15 +95,28 @@ public final class ShowCommand implements Callable<Integer> {
   private void printText(Trace trace, Predicate<Entry> picked, int payloadLimit)
       throws IOException {
     ShowText text = new ShowText(terminal, trace, hex);
+    Set<TracedConnection> matched = new HashSet<>();
     if (!summaryOnly) {
-      text.printUnfinished(list(trace, picked, payloadLimit, text::print));
+      text.printUnfinished(
+          list(
+              trace,
+              picked,
+              payloadLimit,
+              entry -> {
+                text.print(entry);
+                if (sieve.readsPayload() && entry.connection() != null) {
+                  matched.add(entry.connection());
+                }
+              }));
       terminal.line("");
     }
     for (TracedProcess process : processes(trace)) {
       text.printSummary(process);
     }
     for (TracedConnection connection : connections(trace)) {
-      text.printSummary(connection, summaryOnly);
+      if (!sieve.readsPayload() || matched.contains(connection)) {
+        text.printSummary(connection, summaryOnly);
+      }
     }
     for (Timing peer : summaryOnly ? peers(trace) : List.<Timing>of()) {
       PeerText.print(terminal, peer);
@@ -157,13 +170,13 @@ public final class ShowCommand implements Callable<Integer> {
 
   private List<Timing> peers(Trace trace) throws IOException {
     BiPredicate<Long, Long> window = sieve.window(trace);
-    Set<TracedConnection> selected = new HashSet<>(connections(trace));
-    Predicate<Timed> counts =
-        timed ->
-            window.test(timed.exchange().askedTime(), timed.end())
-                && selected.contains(timed.exchange().connection())
-                && filter.selects(timed.exchange().socket().process());
-    return Timings.of(trace, counts, (peer, timed) -> {}, terminal.progress("timing"));
+
+    Predicate<Request> counts =
+        request ->
+            window.test(request.askedTime(), request.endTime())
+                && filter.selects(request.connection())
+                && filter.selects(request.socket().process());
+    return Timings.of(trace, counts, request -> {}, terminal.progress("timing"));
   }
 
   private Progress progress() {

@@ -1,21 +1,25 @@
 package dev.shunt.cli.show;
 
 import com.google.gson.stream.JsonWriter;
-import dev.shunt.analysis.exchange.Durations;
-import dev.shunt.analysis.exchange.Exchange;
-import dev.shunt.analysis.exchange.Peer;
-import dev.shunt.analysis.exchange.Timed;
-import dev.shunt.analysis.exchange.Timing;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedProcess;
 import dev.shunt.analysis.model.TracedSocket;
+import dev.shunt.analysis.protocol.Direction;
+import dev.shunt.analysis.protocol.Protocol;
+import dev.shunt.analysis.request.Durations;
+import dev.shunt.analysis.request.Peer;
+import dev.shunt.analysis.request.Request;
+import dev.shunt.analysis.request.Shape;
+import dev.shunt.analysis.request.Timing;
 import dev.shunt.cli.io.Escape;
 import dev.shunt.core.format.RecordText;
+import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.TraceRecord.Phase;
 import dev.shunt.core.format.Values;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a trace, for programs. */
@@ -65,21 +69,68 @@ final class ShowJson {
     json.name("total").value(all.total());
     json.name("median").value(all.median()).name("p99").value(all.at(99));
     json.name("slowest").beginArray();
-    for (Timed timed : timing.slowest()) {
-      Exchange slow = timed.exchange();
+    for (Request slow : timing.slowest()) {
       byte[] head = slow.head();
-      json.beginObject().name("time").value(slow.askedTime()).name("duration").value(timed.nanos());
-      json.name("finished").value(timed.finished());
-      json.name("firstByte").value(slow.isAnswered() ? Long.valueOf(slow.nanos()) : null);
+      json.beginObject().name("time").value(slow.askedTime()).name("duration").value(slow.nanos());
+      json.name("finished").value(slow.isFinished());
+      json.name("firstByte").value(slow.isAnswered() ? Long.valueOf(slow.firstByteNanos()) : null);
       json.name("connection")
           .value(slow.connection().label())
           .name("thread")
           .value(peer.process().threadName(slow.thread()));
       json.name("bytes")
-          .value(slow.bytes())
+          .value(slow.bytes(Direction.TO_SERVER))
           .name("payload")
           .value(Escape.hex(head, 0, head.length));
+      json.name("name")
+          .value(slow.name())
+          .name("status")
+          .value(slow.status().isEmpty() ? null : slow.status());
       json.name("line").value(slow.line().orElse(null)).endObject();
+    }
+    json.endArray().name("shapes").beginArray();
+    for (Shape shape : timing.shapes()) {
+      write(shape);
+    }
+    json.endArray().endObject();
+  }
+
+  private void write(Shape shape) throws IOException {
+    Durations all = shape.durations();
+    Protocol protocol = shape.protocol();
+    json.beginObject()
+        .name("shape")
+        .value(shape.name())
+        .name("protocol")
+        .value(protocol == null ? null : protocol.label);
+    json.name("count")
+        .value(all.count())
+        .name("failed")
+        .value(shape.failed())
+        .name("unfinished")
+        .value(shape.unfinished());
+    json.name("total")
+        .value(all.total())
+        .name("median")
+        .value(all.median())
+        .name("p99")
+        .value(all.at(99));
+    json.name("line").value(shape.line().orElse(null)).name("statuses").beginObject();
+    for (Map.Entry<String, Long> status : shape.statuses().entrySet()) {
+      json.name(status.getKey()).value(status.getValue());
+    }
+    json.endObject().name("caused").beginArray();
+    for (Map.Entry<Shape, Shape.Errand> errand : shape.errands()) {
+      json.beginObject()
+          .name("serverEndpoint")
+          .value(errand.getKey().peer().endpoint())
+          .name("shape")
+          .value(errand.getKey().name());
+      json.name("count")
+          .value(errand.getValue().count())
+          .name("total")
+          .value(errand.getValue().nanos())
+          .endObject();
     }
     json.endArray().endObject();
   }
@@ -113,6 +164,11 @@ final class ShowJson {
       json.name("offset").value(record.value(Values.IO_OFFSET));
       json.name("ringBytes").value(record.value(Values.IO_RING_BYTES));
       json.name("payload").value(Escape.hex(entry.payload, 0, entry.payload.length));
+    } else if (record.type == RecordType.PLAINTEXT) {
+      json.name("offset")
+          .value(entry.offset())
+          .name("payload")
+          .value(Escape.hex(entry.payload, 0, entry.payload.length));
     }
     json.endObject();
   }

@@ -59,9 +59,11 @@ final class ShowText {
     String call = Calls.describe(entry.record);
     line.append(entry.record.result == Values.THROWN ? terminal.styled(Style.RED, call) : call);
     appendRemarks(entry);
-    if (!hex && entry.payload.length > 0) {
+    if (!hex && entry.movedCiphertext()) {
+      line.append(" TLS");
+    } else if (!hex && entry.payload.length > 0) {
       line.append(" \"").append(Payload.escaped(entry.payload));
-      line.append(entry.payload.length < entry.record.result ? "\"..." : "\"");
+      line.append(entry.payload.length < entry.length() ? "\"..." : "\"");
     }
     terminal.line(line);
     for (int from = 0; hex && from < entry.payload.length; from += HEX_ROW) {
@@ -166,8 +168,7 @@ final class ShowText {
 
   private void printHexRow(Entry entry, int from, int to) throws IOException {
     line.setLength(0);
-    line.append("    ")
-        .append(HexFormat.of().toHexDigits(entry.record.value(Values.IO_OFFSET) + from, 10));
+    line.append("    ").append(HexFormat.of().toHexDigits(entry.offset() + from, 10));
     line.append("  ").append(HexFormat.ofDelimiter(" ").formatHex(entry.payload, from, to));
     pad(3 * (HEX_ROW - to + from) + 2);
     for (int i = from; i < to; i++) {

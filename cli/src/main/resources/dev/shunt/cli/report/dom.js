@@ -46,6 +46,12 @@ const shortName = (party) => party.name.replace(/^([a-z][a-z0-9_]*\.)+(?=[A-Z])/
 const card = (title, aside, ...body) =>
   html("section", { class: "card" }, html("header", {}, html("h2", {}, title), aside), body);
 
+function list(headings, rows) {
+  const row = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
+  return html("div", { class: "scroll short" },
+    html("table", { class: "list" }, row("th", headings), rows.map((cells) => row("td", cells))));
+}
+
 const legend = () =>
   html("span", { class: "legend" },
     html("i", { class: "tcp" }), "TCP", html("i", { class: "ring" }), "ring");

@@ -1,16 +1,17 @@
 
 const ROOMY_MATRIX = 8;
 const MAX_MATRIX = 100;
+const CONNECTION_BUTTONS = 4;
 
 const flowText = (flow) => `${size(flow.bytes)}, ${share(flow.ringBytes, flow.bytes)} on the ring`;
 
 function summary(run) {
   const bytes = sum(run.traffic.matrix, (flow) => flow.bytes);
-  const tally = (number, noun) => [count(number), nounFor(number, noun)];
+  const figure = (number, noun) => [count(number), nounFor(number, noun)];
   const figures = [
-    tally(run.parties.filter((party) => party.traced).length, "process"),
-    tally(run.traffic.connectionCount, "connection"),
-    tally(run.sequence.calls, "call"),
+    figure(run.parties.filter((party) => party.traced).length, "process"),
+    figure(run.traffic.connectionCount, "connection"),
+    figure(run.sequence.calls, "call"),
     [size(bytes), "sent"],
     [share(sum(run.traffic.matrix, (flow) => flow.ringBytes), bytes), "on the ring"],
     [span(run.duration), `from ${run.start}`],
@@ -19,13 +20,15 @@ function summary(run) {
     figures.map(([value, name]) => html("div", {}, html("b", {}, value), name)));
 }
 
-function findings(run, choose) {
+function findings(run, showRequest, showConnection) {
   if (run.findings.length === 0) {
     const caveat = run.warnings.length > 0 ? " in the part that was recorded" : "";
     const waiting = run.sequence.rows.filter((row) => row.kind === "WAITING").length;
     return html("section", { class: "card verdict fine" }, html("h2", {}, `No findings${caveat}`),
       waiting > 0 && html("p", { class: "hint" },
-        `The trace ends inside ${plural(waiting, "call")}: see the end of the sequence.`));
+        `The trace ends inside ${plural(waiting, "call")}: see the end of the sequence.`),
+      run.unseen.length > 0 && [html("p", { class: "hint" }, "What the trace does not show:"),
+        html("ul", {}, run.unseen.map((line) => html("li", {}, line)))]);
   }
   const left = run.findingCount - run.findings.length;
   return html("section", { class: "card verdict bad" },
@@ -33,7 +36,9 @@ function findings(run, choose) {
     run.findings.map((finding, index) =>
       html("details", index < 3 ? { open: "" } : {},
         html("summary", {}, html("span", { class: "tag" }, finding.kind), finding.sentence,
-          finding.connections.map((number) => html("button", { click: () => choose(number) }, `c${number}`))),
+          finding.request && html("button", { class: "request", click: () => showRequest(finding.request) }, "Go to the request"),
+          finding.connections.slice(0, CONNECTION_BUTTONS).map((number) =>
+            html("button", { click: () => showConnection(number) }, `c${number}`))),
         html("ul", {}, finding.evidence.map((line) => html("li", {}, line))))),
     left > 0 && html("p", { class: "hint" }, `shunt explain prints ${count(left)} more.`));
 }
@@ -86,34 +91,38 @@ function activity(run) {
 
 function connections(run, choose) {
   const { connections: listed, connectionCount } = run.traffic;
-  const row = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
   return card("Connections",
     listed.length < connectionCount &&
       html("span", { class: "hint" }, `the busiest ${listed.length} of ${count(connectionCount)}`),
-    html("div", { class: "scroll short" }, html("table", { class: "list" },
-      row("th", ["", "Client", "Server", "Endpoints", "Client sent", "Server sent", "Pairing"]),
-      listed.map(({ number, endpoints, pairing, up, down }) => row("td", [
+    list(["", "Client", "Server", "Endpoints", "Client sent", "Server sent", "Pairing"],
+      listed.map(({ number, endpoints, pairing, up, down }) => [
         html("button", { click: () => choose(number) }, `c${number}`),
         shortName(run.parties[up.from]), shortName(run.parties[up.to]), html("code", {}, endpoints),
-        flowText(up), flowText(down), pairing])))));
+        flowText(up), flowText(down), pairing])));
 }
 
 function showRun(run, container) {
   const sequence = sequenceDiagram(run);
   const revealing = (action) => (...choice) => {
     action(...choice);
-    sequence.element.scrollIntoView({ block: "nearest" });
+    sequence.reveal();
   };
   container.replaceChildren();
   fill(container, {}, [
+    html("div", { class: "toolbar" }, sequence.search),
     summary(run),
     run.warnings.map((text) => html("section", { class: "card verdict unsure" }, text)),
-    findings(run, revealing(sequence.showConnection)),
+    findings(run, revealing(sequence.showMoment), revealing((number) => {
+      sequence.showConnection(number);
+      sequence.showEnd();
+    })),
+    requestsTable(run, revealing(sequence.showMoment)),
     html("div", { class: "pair" }, matrix(run, revealing(sequence.showPair)), activity(run)),
     waitsChart(run, revealing(sequence.showMoment)),
     sequence.element,
     connections(run, revealing(sequence.showConnection)),
   ]);
+  sequence.layOut();
   if (run.focus.connection > 0) sequence.showMoment(run.focus);
   else if (run.findings.length > 0) sequence.showEnd();
 }

@@ -12,7 +12,7 @@ function passagesOf(rows) {
   const latest = new Map();
   const moving = rows.filter((row) => row.payloadBytes > 0).sort((a, b) => a.offset - b.offset);
   for (const row of moving) {
-    const stream = `${row.connection} ${row.inbound} ${row.kind}`;
+    const stream = `${row.connection} ${row.inbound} ${row.kind} ${row.sent}`;
     if (latest.get(stream)?.end !== row.offset) {
       latest.set(stream, { text: "", calls: [] });
       passages.push(latest.get(stream));
@@ -47,10 +47,11 @@ function unsearched(rows) {
   const [left, cut, unstored] = [
     sum(rows, (row) => row.skipped),
     sum(rows, (row) => row.storedBytes - row.payloadBytes),
-    sum(rows, (row) => row.bytes - row.storedBytes),
+    sum(rows, (row) => (row.encrypted ? 0 : row.bytes - row.storedBytes)),
   ];
   const parts = [
     "masked credentials",
+    rows.some((row) => row.encrypted) && "TLS's ciphertext",
     left > 0 && `${plural(left, "row")} left out of this page`,
     cut > 0 && `${size(cut)} of payload that did not fit on it`,
     unstored > 0 && `${size(unstored)} that the trace did not store`,

@@ -1,63 +1,8 @@
 
-const ROW_HEIGHT = 26;
 const VISIBLE_ROWS = 22;
 const SPARE_ROWS = 8;
-const LANES_WIDTH = 560;
-const PREVIEW_LENGTH = 200;
-
-const pathOf = (row) => (row.ringBytes > 0 ? "ring" : "tcp");
-
-function arrow(from, to, y, style) {
-  // A connection within one process loops back to its lane.
-  const head = from === to || to < from ? 7 : -7;
-  const line = from === to ? `M${from},${y - 8}h18v8H${to + head}` : `M${from},${y}H${to + head}`;
-  return svg("g", { class: style },
-    svg("path", { class: "shaft", d: line }),
-    svg("path", { class: "head", d: `M${to},${y}l${head},-4v8z` }));
-}
-
-function mark(row, run, x) {
-  const [here, there, y] = [x(row.lane), x(row.peer), 17];
-  const dot = (style, r) => svg("circle", { class: style, cx: here, cy: y, r });
-  const label = (text) => Math.abs(here - there) >= 64 &&
-    svg("text", { x: (here + there) / 2, y: y - 5 }, text);
-  switch (row.kind) {
-    case "WRITE":
-      return [arrow(here, there, y, pathOf(row)), label(size(row.bytes))];
-    case "READ":
-      return run.parties[row.peer].traced
-        ? [dot(`read ${pathOf(row)}`, 4)]
-        : [arrow(there, here, y, pathOf(row)), label(size(row.bytes))];
-    case "CONNECT":
-      return [row.inbound ? arrow(there, here, y, "control") : arrow(here, there, y, "control"),
-        label("connect")];
-    case "END":
-      return row.connection
-        ? [arrow(here, there, y, "control"), label(row.call.split(" ")[0])]
-        : [dot("note", 2.5)];
-    case "ERROR":
-      return [svg("path", { class: "cross", d: `M${here - 5},${y - 9}l10,10m0,-10l-10,10` })];
-    case "WAITING":
-      return [svg("rect", { class: "wait", x: here - 5, y: 3, width: 10, height: 20, rx: 3 })];
-    default:
-      return [dot("note", 2.5)];
-  }
-}
-
-function details(row, run) {
-  const cut = row.bytes > row.payloadBytes;
-  const facts = [
-    ["Call", row.call],
-    ["Thread", `${row.thread} in ${run.parties[row.lane].name}`],
-    ["Time", row.kind === "WAITING"
-      ? `from ${seconds(row.time)} s; not returned when the trace ends`
-      : `${seconds(row.time)} s${row.duration ? `, took ${span(row.duration)}` : ""}`],
-    row.bytes > 0 && ["Payload", row.payloadBytes
-      ? `"${row.payload}"${cut ? ` (the first ${row.payloadBytes} bytes)` : ""}` : "not stored"],
-    row.stack.length > 0 && ["Opened at", row.stack.join("\n")],
-  ];
-  return facts.filter(Boolean).map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]);
-}
+const LANES_SHARE = 0.38;
+const DETAILS_HEIGHT = 7 * ROW_HEIGHT;
 
 // Rows and the gaps between them. A gap's size is known for the run, or for one connection.
 function linesOf(rows, filter) {
@@ -75,65 +20,116 @@ function lanesOf(rows) {
   return [...used].sort((a, b) => a - b);
 }
 
+// The row that begins a request, or without "began", the one that is nearest to a moment.
+function rowAt(rows, { time, began, inbound }) {
+  const starts = (row) => row.inbound === inbound && row.bytes > 0 && row.sent !== inbound;
+  const moment = began ?? time;
+  const distance = (row) => Math.min(Math.abs(row.time - moment), Math.abs(row.time + row.duration - moment));
+  const candidates = began !== undefined && rows.some(starts) ? rows.filter(starts) : rows;
+  return candidates.sort((a, b) => distance(a) - distance(b))[0];
+}
+
 // Only the rows in sight exist as elements, so scrolling costs the same in any run.
 function sequenceDiagram(run) {
   const rows = run.sequence.rows;
+  const blamed = new Set(run.findings.flatMap((finding) => finding.connections));
   const head = html("div", { class: "lanes" });
-  const body = html("div", { class: "rows" });
-  const viewport = html("div", { class: "viewport", tabindex: 0, scroll: paint }, head, body);
-  const inspector = html("dl", { class: "inspector" });
+  const painted = html("div");
+  const inspector = html("dl", { class: "inspector", style: { height: `${DETAILS_HEIGHT}px` } });
+  const body = html("div", { class: "rows" }, painted, inspector);
+  const viewport = html("div", {
+    class: "viewport", tabindex: 0, role: "listbox", "aria-label": "Calls", scroll: paint, keydown: steer,
+  }, head, body);
   const controls = html("span", { class: "controls" });
   const search = html("input", {
     type: "search", placeholder: "Search calls, payload and threads", "aria-label": "Search", input: find,
+    keydown: (event) => event.key === "Enter" && viewport.focus(),
   });
   const caveat = html("p", { class: "hint" });
-  let lines, lanes, laneWidth, selected, passages;
+  // These two are indexes of lines, or -1: the row whose details are open, and the keyboard's.
+  let opened = -1;
+  let cursor = -1;
+  let lines = [];
+  let lanes, laneWidth, passages;
 
-  const x = (party) => (lanes.indexOf(party) + 0.5) * laneWidth;
   const button = (text, click) => html("button", { click }, text);
+  const topOf = (index) => index * ROW_HEIGHT + (opened >= 0 && index > opened ? DETAILS_HEIGHT : 0);
+  const room = () => viewport.clientHeight - head.offsetHeight;
+  const isInSight = (index) =>
+    index >= 0 && topOf(index) >= viewport.scrollTop && topOf(index) < viewport.scrollTop + room();
 
-  function select(row) {
-    selected = row;
-    inspector.replaceChildren(...details(row, run).flat());
-    paint();
+  function firstInSight() {
+    const index = Math.ceil(viewport.scrollTop / ROW_HEIGHT);
+    return opened >= 0 && index > opened ? Math.max(opened + 1, index - DETAILS_HEIGHT / ROW_HEIGHT) : index;
   }
 
   function draw(line, index) {
-    const style = { top: `${index * ROW_HEIGHT}px` };
+    const style = { top: `${topOf(index)}px` };
+    const at = index === cursor && "cursor";
     if (!line.kind) {
-      return html("div", { class: "row gap", style },
+      return html("div", { class: ["row gap", at].filter(Boolean).join(" "), style },
         `${plural(line.skipped, "row")} left out${line.on ? ` on c${line.on}` : ""}`);
     }
-    const blamed = run.findings.some((finding) => finding.connections.includes(line.connection));
-    const classes = ["row", line.kind.toLowerCase(), blamed && "blamed", line === selected && "selected"];
-    const lifelines = lanes.map((party) => `M${x(party)},0v${ROW_HEIGHT}`).join("");
-    return html("div", { class: classes.filter(Boolean).join(" "), style, click: () => select(line) },
-      html("span", { class: "time" }, seconds(line.time)),
-      svg("svg", { width: lanes.length * laneWidth, height: ROW_HEIGHT },
-        svg("path", { class: "life", d: lifelines }), mark(line, run, x)),
-      html("span", { class: "label" }, line.connection ? `c${line.connection}` : ""),
-      html("span", { class: "what" },
-        line.kind === "WAITING" ? `${line.call}, not returned, in ${line.thread}` : line.call,
-        line.payload && html("code", {}, line.payload.slice(0, PREVIEW_LENGTH))));
+    const classes = ["row", line.kind.toLowerCase(), blamed.has(line.connection) && "blamed", index === opened && "selected", at];
+    return html("div", {
+      class: classes.filter(Boolean).join(" "), style, id: `row${index}`, role: "option",
+      "aria-selected": index === opened, click: () => toggle(index),
+    }, rowContent(line, run, lanes, laneWidth));
   }
 
   function paint() {
-    const first = Math.max(0, Math.floor(viewport.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+    const first = Math.max(0, firstInSight() - SPARE_ROWS);
     const shown = lines.slice(first, first + VISIBLE_ROWS + 2 * SPARE_ROWS);
-    body.replaceChildren(...shown.map((line, index) => draw(line, first + index)));
+    painted.replaceChildren(...shown.map((line, index) => draw(line, first + index)));
+    viewport.setAttribute("aria-activedescendant", `row${cursor}`);
   }
 
-  function scrollTo(index) {
-    viewport.scrollTop = (index - VISIBLE_ROWS / 2) * ROW_HEIGHT;
+  function open(index) {
+    opened = index;
+    inspector.replaceChildren(...(index < 0 ? [] : details(lines[index], run).flat()));
+    inspector.style.top = `${(index + 1) * ROW_HEIGHT}px`;
+    body.style.height = `${topOf(lines.length)}px`;
+  }
+
+  // Scrolls as little as shows the line, with its details if they are open.
+  function moveTo(index) {
+    cursor = Math.max(0, Math.min(lines.length - 1, index));
+    const bottom = topOf(cursor) + ROW_HEIGHT + (cursor === opened ? DETAILS_HEIGHT : 0);
+    viewport.scrollTop = Math.min(topOf(cursor), Math.max(viewport.scrollTop, bottom - room()));
     paint();
   }
 
-  function show(filter) {
-    if (!filter?.isSearch) search.value = "";
-    caveat.textContent = filter?.isSearch ? unsearched(rows) : "";
-    lines = linesOf(rows, filter);
-    lanes = lanesOf(lines);
-    laneWidth = Math.max(20, Math.min(170, Math.floor(LANES_WIDTH / lanes.length)));
+  function toggle(index) {
+    if (!lines[index]?.kind) return;
+    open(index === opened ? -1 : index);
+    moveTo(index);
+    if (opened >= 0) inspector.scrollIntoView({ block: "nearest" });
+  }
+
+  function steer(event) {
+    const from = isInSight(cursor) ? cursor : firstInSight();
+    const step = isInSight(cursor) ? 1 : 0;
+    const action = {
+      ArrowDown: () => moveTo(from + step),
+      ArrowUp: () => moveTo(from - step),
+      PageDown: () => moveTo(from + VISIBLE_ROWS),
+      PageUp: () => moveTo(from - VISIBLE_ROWS),
+      Home: () => moveTo(0),
+      End: () => moveTo(lines.length),
+      Enter: () => toggle(from),
+      " ": () => toggle(from),
+      Escape: () => toggle(opened),
+    }[event.key];
+    if (action && event.target === viewport) {
+      event.preventDefault();
+      action();
+      document.getElementById(`row${cursor}`)?.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  function layOut() {
+    const width = LANES_SHARE * (viewport.clientWidth || innerWidth);
+    laneWidth = Math.max(20, Math.min(170, Math.floor(width / lanes.length)));
     const style = { width: `${laneWidth}px` };
     head.className = laneWidth < 64 ? "lanes narrow" : "lanes";
     head.replaceChildren(html("span", { class: "time" }, "seconds"), ...lanes.map((index) => {
@@ -141,14 +137,31 @@ function sequenceDiagram(run) {
       return html("span", { class: "lane", style, title: `${party.name}: ${party.detail}` },
         html("b", { class: party.traced ? "" : "untraced" }, shortName(party)));
     }));
-    body.style.height = `${lines.length * ROW_HEIGHT}px`;
-    body.style.minWidth = head.style.minWidth = `${lanes.length * laneWidth + 460}px`;
+    body.style.minWidth = head.style.minWidth = `${lanes.length * laneWidth + 320}px`;
+    paint();
+  }
+
+  // Without a filter, the row that the user was looking at stays where it is.
+  function show(filter) {
+    const place = [opened, cursor].find(isInSight) ?? lines.findIndex((line, index) => line.kind && index >= firstInSight());
+    const [anchor, height, selected] = [lines[place], topOf(place) - viewport.scrollTop, lines[opened]];
+    if (!filter?.isSearch) search.value = "";
+    caveat.textContent = filter?.isSearch ? unsearched(rows) : "";
+    lines = linesOf(rows, filter);
+    lanes = lanesOf(lines);
+    open(lines.indexOf(selected));
+    cursor = filter ? -1 : lines.indexOf(anchor);
     controls.replaceChildren(...[
-      filter && button(`${filter.name} ✕`, () => show()),
-      button("Start", () => scrollTo(0)),
-      button("End", () => scrollTo(lines.length)),
+      filter && button(`${filter.name} ✕`, () => {
+        show();
+        viewport.focus({ preventScroll: true });
+      }),
+      button("Start", () => moveTo(0)),
+      button("End", () => moveTo(lines.length)),
     ].filter(Boolean));
-    scrollTo(0);
+    layOut();
+    viewport.scrollTop = cursor < 0 ? 0 : topOf(cursor) - height;
+    paint();
   }
 
   function find() {
@@ -158,19 +171,25 @@ function sequenceDiagram(run) {
     const isWhole = rows.every((row) => row.skipped === 0 && row.payloadBytes === row.bytes);
     const name = plural(found.size, "row") + (isWhole ? "" : " in the part searched");
     show({ name, accepts: (row) => found.has(row), isSearch: true });
+    element.scrollIntoView({ block: "nearest" });
   }
 
   function showConnection(number) {
     show({ name: `c${number}`, accepts: (row) => row.connection === number });
   }
 
-  viewport.style.maxHeight = `${(VISIBLE_ROWS + 2) * ROW_HEIGHT}px`;
+  viewport.style.maxHeight = `min(${(VISIBLE_ROWS + 2) * ROW_HEIGHT}px, 70vh)`;
   show();
+  new ResizeObserver(layOut).observe(viewport);
   const left = sum(rows, (row) => row.skipped);
-  const hint = html("p", { class: "hint" }, "Arrows are writes, and circles are reads. Click a row for details.",
+  const hint = html("p", { class: "hint" },
+    "Arrows are writes, and circles are reads. Click a row for details, or use the arrow keys and Enter.",
     left > 0 && ` ${plural(left, "row")} from the middle are left out: shunt show prints and searches them all.`);
+  const element = card("Sequence", [legend(), controls], caveat, viewport, hint);
   return {
-    element: card("Sequence", [legend(), search, controls], caveat, viewport, inspector, hint),
+    element,
+    search,
+    layOut,
     showConnection,
     showPair(a, b) {
       show({
@@ -179,13 +198,16 @@ function sequenceDiagram(run) {
           ((row.lane === a && row.peer === b) || (row.lane === b && row.peer === a)),
       });
     },
-    showMoment({ connection, time }) {
-      showConnection(connection);
-      const distance = (row) => Math.min(Math.abs(row.time - time), Math.abs(row.time + row.duration - time));
-      const nearest = lines.filter((line) => line.kind).sort((a, b) => distance(a) - distance(b))[0];
-      if (nearest) select(nearest);
-      scrollTo(lines.indexOf(nearest));
+    showMoment(moment) {
+      showConnection(moment.connection);
+      open(lines.indexOf(rowAt(lines.filter((line) => line.kind), moment)));
+      viewport.scrollTop = topOf(opened) - room() / 4;
+      moveTo(opened);
     },
-    showEnd: () => scrollTo(lines.length),
+    showEnd: () => moveTo(lines.length),
+    reveal() {
+      element.scrollIntoView({ block: "nearest" });
+      viewport.focus({ preventScroll: true });
+    },
   };
 }

@@ -76,7 +76,7 @@ class ExplanationTest {
   @Test
   void aBlockingCommandMayWait() throws IOException {
     play.roundTrips(5);
-    askSlowly("*3\r\n$5\r\nBLPOP\r\n");
+    askSlowly("*3\r\n$5\r\nBLPOP\r\n$4\r\njobs\r\n$1\r\n0\r\n");
     assertThat(sentences()).isEmpty();
   }
 
@@ -257,6 +257,66 @@ class ExplanationTest {
 
     play.roundTrips(100);
     assertThat(sentences()).isEmpty();
+  }
+
+  @Test
+  void aSpinMayMoveFromThreadToThread() throws IOException {
+    for (int turn = 0; turn < 3000; turn++) {
+      server.thread = turn % 7;
+      server.add(RecordType.SELECT, Phase.RETURN, -1, 1, SocketCalls.POLL_OUT).subject =
+          Play.SELECTOR;
+      play.clock += 100_000;
+    }
+    assertThat(play.explain(folder))
+        .singleElement()
+        .satisfies(
+            finding ->
+                assertThat(finding.evidence()).contains("the selects move from thread to thread"));
+  }
+
+  @Test
+  void findingsOfOneCauseAreCounted() throws IOException {
+    for (int i = 0; i < 30; i++) {
+      Play.Side caller = client.sibling(2 + i);
+      Play.Side called = server.sibling(2 + i);
+      caller.thread = i;
+      caller
+          .add(RecordType.CONNECTED, Phase.NOTE, Values.ROLE_DIALLED)
+          .setText("127.0.0.1:" + i + " 127.0.0.1:80");
+      called
+          .add(RecordType.CONNECTED, Phase.NOTE, Values.ROLE_ACCEPTED)
+          .setText("127.0.0.1:80 127.0.0.1:" + i);
+      caller.write(1000 + i, 0);
+      called.close();
+      caller.close();
+    }
+    assertThat(play.explain(folder))
+        .singleElement()
+        .satisfies(
+            finding -> {
+              assertThat(finding.count()).isEqualTo(30);
+              assertThat(finding.connections()).hasSize(30);
+            });
+  }
+
+  @Test
+  void threadsMayWaitForEachOthersLocks() throws IOException {
+    client.add(RecordType.STACK, Phase.NOTE).setText("shop.Ledger.move(Ledger.java:7)").subject = 5;
+    for (long thread = 1; thread <= 2; thread++) {
+      assertThat(sentences()).isEmpty();
+      client.thread = thread;
+      client.add(
+                  RecordType.SIGHTING,
+                  Phase.NOTE,
+                  Values.STATE_PARKED,
+                  5,
+                  3 - thread,
+                  2 * SECOND,
+                  2 * SECOND)
+              .subject =
+          0;
+    }
+    assertThat(sentences()).containsExactly("2 threads of client wait for each other's locks.");
   }
 
   @Test

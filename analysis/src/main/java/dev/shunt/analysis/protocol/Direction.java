@@ -1,0 +1,7 @@
+package dev.shunt.analysis.protocol;
+
+/** One way along a connection. */
+public enum Direction {
+  TO_SERVER,
+  TO_CLIENT
+}
