@@ -63,7 +63,7 @@ class PlaintextIT extends Forking {
   void sessionsThatAreOlderThanAnAttachAreSeenToo() throws Exception {
     Jvm jvm = secretive("apple", "again").start();
     jvm.awaitLine("engine 204");
-    shunt(0, "attach", jvm.pid(), "--for", "700ms", "--set", "trace=t,plaintext=true");
+    shunt(0, "attach", jvm.pid(), "--for", "1500ms", "--set", "trace=t,plaintext=true");
 
     assertThat(shunt(0, "show", "--summary", "t"))
         .contains("\"GET /socket/apple\" [204]", "\"GET /engine/apple\" [204]")

@@ -75,6 +75,15 @@ class TraceInputTest extends Scripted {
   }
 
   @Test
+  void aSampleWithThreadsAndPlaintextOpensWhole() {
+    Path trace = SAMPLE.resolveSibling("format-1-threads.shunt");
+    Outcome.of("show", trace).exits(0).prints("plaintext sent", "GET /silent HTTP/1.1");
+    Outcome.of("explain", trace)
+        .exits(1)
+        .prints("\"main\" sent \"GET /silent\"", "has waited for a future", "1 finding.");
+  }
+
+  @Test
   void unusableFilesGetOneLine() throws IOException {
     allFail(write(new byte[0]), "the file is empty");
     allFail(

@@ -25,6 +25,8 @@ class HealthyIT extends Serving {
   /** Longer than a request may go unanswered. */
   private static final long IDLE_MILLIS = 2000;
 
+  private final List<Jvm> traced = new ArrayList<>();
+
   @ParameterizedTest
   @CsvSource({
     "jetty,jetty.JettyServer",
@@ -105,13 +107,20 @@ class HealthyIT extends Serving {
         new Application(module).java(sandbox, "dev.shunt.apps." + module + "." + main, arguments));
   }
 
-  private static Jvm start(JvmCommand command) throws IOException {
-    return command.flags(BRIEF).adapter(TRACED).start().deadline(Duration.ofMinutes(3));
+  private Jvm start(JvmCommand command) throws IOException {
+    traced.add(command.flags(BRIEF).adapter(TRACED).start().deadline(Duration.ofMinutes(3)));
+    return traced.get(traced.size() - 1);
   }
 
   private void assertHealthyWhenIdle() throws Exception {
     Thread.sleep(IDLE_MILLIS);
     assertHealthy();
+    List<Object> lateLook = new ArrayList<>(List.of("--for=1500ms"));
+    for (Jvm jvm : traced.stream().filter(Jvm::isAlive).toList()) {
+      sandbox.shunt("detach", jvm.pid()).run();
+      lateLook.add(jvm.pid());
+    }
+    assertThat(Diagnosis.of(sandbox, lateLook.toArray()).findings()).as("attached late").isEmpty();
   }
 
   private void assertHealthy() throws Exception {

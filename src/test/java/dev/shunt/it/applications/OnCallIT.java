@@ -76,18 +76,19 @@ class OnCallIT extends Serving {
   @Test
   void aPoolIsDrainedBehindOneQuery() throws Exception {
     visitShops("/report");
-    Diagnosis.await(sandbox, "pg_sleep", "t");
+    traced.awaitLine("reporting");
+    untraced.awaitLine("reporting");
     for (int i = 0; i < 5; i++) {
       visit("/balance");
     }
 
     String rest =
-        ".*Shop.query"
+        ".*Shop.report"
             + LINE
             + ", called from .*no answer.* Behind it, 5 threads wait for the pool.";
     fromTheStart(
         "unanswered",
-        "sent \"SELECT pg_sleep\\(\\$1\\)\" to 127.0.0.1:" + SERVERS.port("postgres") + rest);
+        "sent \"SELECT pg_sleep\\(3600\\)\" to 127.0.0.1:" + SERVERS.port("postgres") + rest);
     late("unanswered", "waits for 127.0.0.1:" + SERVERS.port("postgres") + rest);
   }
 
@@ -138,10 +139,10 @@ class OnCallIT extends Serving {
         "half|http|unanswered|sent \"GET /half\".*Errands.fetch.*has had \\d+ bytes of the answer, but no more|waits for 127.*Errands.fetch",
         "tls|https|unanswered|bytes of TLS to 127.*Errands.fetch.*no answer|waits for 127.*Errands.fetch",
         "future|http|unanswered|\"main\" sent \"GET /silent\".*Errands.awaitFuture|\"main\" waits, probably for 127.*Errands.awaitFuture",
-        "crawl|hasty|unclosed|has 20 connections .* last used in .*Errands.crawl.* 1 thread waits for the pool|has 20 connections .* 1 thread waits for the pool",
+        "crawl|http|unclosed|has 20 connections .* last used in .*Errands.crawl.* 1 thread waits for the pool|has 20 connections .* 1 thread waits for the pool",
         "loop|redis|unread-bytes|event loop.*Errands.lookUpTax.*the answer to \"GET tax\".*lies unread|event loop.*Errands.lookUpTax.*an answer .*lies unread",
         "batch|postgres|blocked-write|unable to write .* for [\\d.]+ s, in .*Errands.insertBatch.*input wait unread|for at least [\\d.]+ s, in .*Errands.insertBatch.*input wait unread",
-        "stale|hasty|stale-connection|sent \"GET /page\".*Errands.fetch.*idle for 1(\\.\\d)? s|sent \"GET /page\".*Errands.fetch.*idle for",
+        "stale|http|stale-connection|sent \"GET /hasty\".*Errands.fetch.*idle for [\\d.]+ s|sent \"GET /hasty\".*Errands.fetch.*idle for",
         "poll|split|delayed-ack|40 ms.*Errands.fetch.*the server at .* needs TCP_NODELAY|40 ms.*the server at .* needs TCP_NODELAY",
         "two-writes|redis|delayed-ack|Errands.askInTwoWrites.*40 ms.*Errands needs TCP_NODELAY|Errands.askInTwoWrites.*40 ms.*Errands needs TCP_NODELAY"
       })
@@ -157,7 +158,7 @@ class OnCallIT extends Serving {
   @Test
   void connectionsPileUpWhereNoPoolSetsALimit() throws Exception {
     SERVERS
-        .java(sandbox, "Errands", "leak", SERVERS.port("hasty"))
+        .java(sandbox, "Errands", "leak", SERVERS.port("http"))
         .dummy("trace=t")
         .start()
         .awaitLine("done");

@@ -93,6 +93,7 @@ class MavenIT {
     Greeting.assertFoundByTheExtension(output);
     assertThat(output)
         .containsPattern("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0, .*ReconnectTest")
+        .containsPattern("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0, .*ClassPathTest")
         .containsPattern("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0, .*MockingTest");
     assertThat(sandbox.workDir().resolve("target/jacoco.exec")).isNotEmptyFile();
   }

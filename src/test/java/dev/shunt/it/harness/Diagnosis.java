@@ -28,14 +28,12 @@ public record Diagnosis(List<Diagnosis.Finding> findings, List<String> waits) {
   /** Asks until there is one finding, whose sentence holds the pattern. */
   public static Finding await(Sandbox sandbox, String sentence, Object... arguments)
       throws Exception {
-    Instant deadline = Instant.now().plusSeconds(Integer.getInteger("it.patience", 60));
+    Instant deadline = Instant.now().plusSeconds(60);
     while (true) {
       Diagnosis now = of(sandbox, arguments);
       if (now.findings.size() == 1
           && Pattern.compile(sentence).matcher(now.findings.get(0).sentence).find()) {
-        if (Boolean.getBoolean("it.verbose")) {
-          System.out.println("FOUND " + now.findings.get(0));
-        }
+
         return now.findings.get(0);
       }
       assertThat(Instant.now()).as("%s in %s", sentence, now).isBefore(deadline);

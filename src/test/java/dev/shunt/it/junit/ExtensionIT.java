@@ -60,6 +60,15 @@ class ExtensionIT {
   }
 
   @Test
+  void withoutNettyHttpIsReadByTurns() throws Exception {
+    JvmCommand explainer =
+        sandbox.java(Explainer.class, Jars.built("cli/src/test/resources/format-1-threads.shunt"));
+    Stream.of("shunt-analysis", "shunt-core", "HdrHistogram").forEach(explainer::libraries);
+
+    assertThat(explainer.run().stdout()).anyMatch(line -> line.contains("not decoded"));
+  }
+
+  @Test
   void shakingNamesTheLineAndARuleThatHoldsAfterOtherTests() throws Exception {
     List<Result> results = shake("careful", "pooled", "careless", "pasted", "skipping");
 

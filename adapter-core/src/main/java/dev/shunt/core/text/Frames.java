@@ -13,14 +13,18 @@ public final class Frames {
     return of(List.of(new Throwable().getStackTrace()));
   }
 
-  /** Leaves out the agent's own frames, and the names of modules. */
+  /**
+   * Leaves out the agent's own frames, those that the JVM makes for lambdas, and the names of
+   * modules.
+   */
   public static List<String> of(List<StackTraceElement> stack) {
     List<String> frames = new ArrayList<>();
     for (StackTraceElement frame : stack) {
       String owner = frame.getClassName();
       if (!"shunt".equals(frame.getClassLoaderName())
           && !owner.startsWith("sun.nio.ch.Shunt")
-          && !owner.startsWith("java.nio.Shunt")) {
+          && !owner.startsWith("java.nio.Shunt")
+          && !owner.contains("$$Lambda")) {
         frames.add(
             new StackTraceElement(
                     owner, frame.getMethodName(), frame.getFileName(), frame.getLineNumber())

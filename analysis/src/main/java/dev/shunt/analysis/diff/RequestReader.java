@@ -1,6 +1,5 @@
 package dev.shunt.analysis.diff;
 
-import dev.shunt.analysis.model.Trace;
 import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.analysis.protocol.Direction;
@@ -58,10 +57,10 @@ final class RequestReader implements Requests.Listener {
       Run run, Predicate<TracedConnection> wanted, boolean locates, Spool spool, Sink sink)
       throws IOException {
     RequestReader reader = new RequestReader(run, locates, spool, sink);
-    Trace view = locates ? run.trace : run.trace.revealed(true);
-    Requests requests = new Requests(view, reader);
+    // Only the names are shown, which are masked on their own.
+    Requests requests = new Requests(run.trace, reader);
     run.visit(
-        view,
+        run.trace.revealed(true),
         socket ->
             run.compares(socket)
                 && (socket.isClient() || !run.compares(socket.otherEnd()))

@@ -140,10 +140,11 @@ final class Run {
     try (Events events =
         view.events(
             trace.processes().stream().filter(process -> cast.roleOf(process) != null).toList(),
+            wanted,
             progress)) {
       while (events.next()) {
         TracedSocket socket = events.socket();
-        if (socket != null && wanted.test(socket)) {
+        if (socket != null) {
           visitor.accept(socket, events);
         }
       }

@@ -99,7 +99,10 @@ final class Deadlocks {
     findings.add(
         Finding.Kind.DEADLOCK,
         both(end, other) + " wait to read from " + end.label() + ", so neither will write.",
-        evidence, Math.max(wait.since(), otherWait.since()), List.of(end), request);
+        evidence,
+        Math.max(wait.since(), otherWait.since()),
+        List.of(end),
+        request);
   }
 
   /** Whether one thread has sent a request, and another reads for an answer that is due. */

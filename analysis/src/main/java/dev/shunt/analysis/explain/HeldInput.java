@@ -12,17 +12,25 @@ final class HeldInput {
 
   static void findHeldLoops(Standstill now, Findings findings) {
     for (Sighting loop : now.sightings()) {
+      long age = now.age(loop.actor().process(), loop.work().since());
       if (loop.stack().holdsEventLoop()
-          && now.age(loop) >= Moment.PATIENCE
+          && age >= Moment.PATIENCE
           && !findings.explains(loop.actor())) {
-        now.ends.stream()
-            .filter(
-                end ->
-                    end.process() == loop.actor().process()
-                        && unreadOn(end, now, findings) > 0
-                        && mayBelongTo(end, loop.actor(), now))
-            .toList()
-            .forEach(end -> report(end, loop, now, findings));
+        List<End> own =
+            now.ends.stream()
+                .filter(
+                    end ->
+                        end.process() == loop.actor().process()
+                            && end.isOpen()
+                            && mayBelongTo(end, loop.actor(), now))
+                .toList();
+        List<End> unread = own.stream().filter(end -> unreadOn(end, now, findings) > 0).toList();
+        // With no input, what other threads have given it to send may still wait.
+        List<End> held =
+            unread.isEmpty() && (age >= Habits.LONG || loop.isOlder())
+                ? own.stream().filter(end -> !findings.explains(end)).limit(1).toList()
+                : unread;
+        held.forEach(end -> report(end, loop, age, now, findings));
       }
     }
   }
@@ -79,12 +87,13 @@ final class HeldInput {
         : end.isUntouched() && now.select(end) == null && !end.queues().peerHasClosed();
   }
 
-  private static void report(End end, Sighting loop, Standstill now, Findings findings) {
+  private static void report(End end, Sighting loop, long age, Standstill now, Findings findings) {
     Request request = end.socket.isClient() ? now.run.conversationOf(end).awaited() : null;
     String what =
         request != null
             ? "the answer to " + request.quotedName()
             : end.socket.isClient() ? "an answer" : "a request";
+    long unread = unreadOn(end, now, findings);
     List<String> evidence = new ArrayList<>(now.whereIs(loop.actor()));
     for (Sighting seen : now.sightings()) {
       if (!seen.actor().equals(loop.actor())
@@ -100,18 +109,20 @@ final class HeldInput {
         Finding.Kind.UNREAD_BYTES,
         loop.actor()
             + " is an event loop, and has been held for "
-            + (loop.isOlder() ? "at least " : "")
-            + Words.span(now.age(loop))
+            + (loop.work().isOlder() ? "at least " : "")
+            + Words.span(age)
             + loop.stack().place("in")
-            + ", so "
-            + what
-            + " from "
-            + Words.peer(end.socket)
-            + " lies unread ("
-            + Words.bytes(unreadOn(end, now, findings))
-            + ").",
+            + (unread == 0
+                ? ", so nothing is read from or sent to " + Words.peer(end.socket) + "."
+                : ", so "
+                    + what
+                    + " from "
+                    + Words.peer(end.socket)
+                    + " lies unread ("
+                    + Words.bytes(unread)
+                    + ")."),
         evidence,
-        loop.since(),
+        loop.work().since(),
         List.of(end),
         request);
     findings.silence(loop.actor());

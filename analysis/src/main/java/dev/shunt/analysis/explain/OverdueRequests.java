@@ -88,7 +88,11 @@ final class OverdueRequests {
   /** The inbound request for which the stall's thread has made it, if that is on record. */
   @Nullable Stall causeOf(Stall stall) {
     return served.values().stream()
-        .filter(inbound -> inbound.thread != null && inbound.thread.equals(stall.thread))
+        .filter(
+            inbound ->
+                inbound.thread != null
+                    && inbound.thread.equals(stall.thread)
+                    && inbound.since < stall.since)
         .findFirst()
         .orElse(null);
   }

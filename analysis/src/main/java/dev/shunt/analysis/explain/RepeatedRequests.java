@@ -181,6 +181,14 @@ final class RepeatedRequests {
   private void report(@Nullable Request inbound, Repeats repeats) {
     Request request = repeats.located;
     Stack stack = repeats.caller != null ? repeats.caller : Stack.of(request);
+    Sighting handler =
+        inbound != null
+            ? run.waits.sightingOf(new Actor(inbound.socket().process(), inbound.thread()))
+            : soleOlderHandlerOf(request);
+    if (handler != null && !stack.hasLine() && !handler.parked() && handler.stack().isServing()) {
+      stack = handler.stack();
+      findings.silence(handler.actor());
+    }
     // Peers that talk in a protocol of their own may well take many turns for each of another's.
     boolean serves =
         stack.isServing() || (inbound != null && inbound == request.cause() && inbound.isDecoded());
@@ -219,6 +227,23 @@ final class RepeatedRequests {
         named.beganTime(),
         ends,
         named);
+  }
+
+  /**
+   * Where a client's own thread sends, the one that has been at a request since before the trace is
+   * taken to ask.
+   */
+  private @Nullable Sighting soleOlderHandlerOf(Request request) {
+    List<Sighting> handlers =
+        run.waits.sightings().stream()
+            .filter(
+                seen ->
+                    seen.actor().process() == request.socket().process()
+                        && seen.work().isOlder()
+                        && !seen.parked()
+                        && seen.stack().isServing())
+            .toList();
+    return handlers.size() == 1 && !request.holdsItsThread() ? handlers.get(0) : null;
   }
 
   private Unlinked unlinkedOf(Request request) {

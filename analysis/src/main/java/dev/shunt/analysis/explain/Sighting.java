@@ -10,39 +10,51 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parked whether it has stayed in one wait
  * @param owner holds the lock for which it waits
- * @param since from when it is known to have been there
- * @param isOlder whether it was there before the trace began
+ * @param stay how long it has been there
+ * @param work how long it has been at one request or callback, in which it may have waited many
+ *     times
  */
 record Sighting(
-    Actor actor, boolean parked, Stack stack, @Nullable Actor owner, long since, boolean isOlder) {
+    Actor actor, boolean parked, Stack stack, @Nullable Actor owner, Age stay, Age work) {
   /**
-   * A thread that is seen at the same work again, with no socket call between, has stayed at it.
+   * @param isOlder whether it may have begun before the trace did
    */
-  static @Nullable Sighting of(Actor actor, TraceRecord note, @Nullable Sighting before) {
-    long state = note.value(Values.SIGHTING_STATE);
-    if (state == Values.STATE_MOVED_ON) {
-      return null;
-    }
+  record Age(long since, boolean isOlder) {}
+
+  /**
+   * @param before the last one, if the thread has made no socket call since, as it would between
+   *     two requests
+   */
+  static Sighting of(Actor actor, TraceRecord note, @Nullable Sighting before) {
     TracedProcess process = actor.process();
     Stack stack = new Stack(process, process.stack(note.value(Values.SIGHTING_STACK)));
     long owner = note.value(Values.SIGHTING_OWNER);
-    boolean stays =
+    boolean parked = note.value(Values.SIGHTING_STATE) == Values.STATE_PARKED;
+    Age wait =
+        new Age(
+            note.time - note.value(Values.SIGHTING_LEAST_AGE),
+            process.wasAttached() && note.value(Values.SIGHTING_MOST_AGE) < 0);
+    Age work =
         before != null
-            && !before.parked
-            && !stack.isServingAside()
-            && stack.entry().equals(before.stack.entry());
-    boolean parked = state == Values.STATE_PARKED;
+                && ((stack.isServing() && !stack.isServingAside()) || stack.holdsEventLoop())
+                && stack.entry().equals(before.stack.entry())
+            ? before.work
+            : parked || wait.isOlder ? wait : new Age(note.time, false);
     return new Sighting(
         actor,
         parked,
         stack,
         owner == 0 ? null : new Actor(process, owner),
-        before != null && stays && !parked
-            ? before.since
-            : note.time - note.value(Values.SIGHTING_LEAST_AGE),
-        process.wasAttached()
-            && (note.value(Values.SIGHTING_MOST_AGE) < 0
-                || (before != null && stays && before.isOlder)));
+        parked ? wait : work,
+        work);
+  }
+
+  long since() {
+    return stay.since;
+  }
+
+  boolean isOlder() {
+    return stay.isOlder;
   }
 
   /** Whether it waits for something that an answer may complete. */
@@ -71,7 +83,7 @@ record Sighting(
                                 : " has been parked";
     return actor
         + what
-        + (isOlder ? " since before tracing began" : " since " + Words.seconds(since))
+        + (isOlder() ? " since before tracing began" : " since " + Words.seconds(since()))
         + stack.place("in");
   }
 }

@@ -32,7 +32,7 @@ record Stack(TracedProcess process, List<String> frames) {
   private static final Map<Pattern, Set<Protocol>> CALLS =
       Map.of(
           Pattern.compile(
-              "HttpClientImpl\\.send\\(|jetty\\.client\\.[\\w.]*HttpRequest\\.send\\(|okhttp3\\.[\\w.]*RealCall\\.execute\\("),
+              "HttpClientImpl\\.send\\(|HttpResponseInputStream\\.read\\(|jetty\\.client\\.[\\w.]*HttpRequest\\.send\\(|okhttp3\\.[\\w.]*RealCall\\.execute\\("),
           Set.of(Protocol.HTTP, Protocol.HTTP2),
           Pattern.compile("ClientCalls\\.blocking\\w*UnaryCall\\("),
           Set.of(Protocol.GRPC, Protocol.HTTP2),
@@ -65,6 +65,12 @@ record Stack(TracedProcess process, List<String> frames) {
       }
     }
     return "";
+  }
+
+  /** Whether it is in the method in which the other has its line. */
+  boolean isWithin(Stack other) {
+    return other.hasLine()
+        && passesThrough(Set.of(other.frames.get(other.own()).replaceFirst("\\(.*", "(")));
   }
 
   /** Whether a server has called the user's code. */

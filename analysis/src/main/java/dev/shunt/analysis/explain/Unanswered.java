@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -104,11 +105,20 @@ final class Unanswered {
   /** A pool's connections may lie idle while the threads that have borrowed them wait elsewhere. */
   private void findHolderOf(Pools.Pool pool) {
     List<End> idle = Unclosed.idleConnectionsOf(pool, now);
-    Stall holder =
+    Set<Actor> users =
         idle.stream()
-            .filter(end -> end.lastSend != null)
-            .map(end -> outboundByThread.get(Objects.requireNonNull(end.lastSend).actor()))
+            .map(end -> end.lastSend)
             .filter(Objects::nonNull)
+            .map(Call::actor)
+            .collect(Collectors.toSet());
+    Stall holder =
+        stalls.stream()
+            .filter(stall -> !stall.isInbound && stall.process == pool.process())
+            .filter(
+                stall ->
+                    users.isEmpty()
+                        ? !idle.isEmpty() && stall.stack.isWithin(pool.waiters().get(0).stack())
+                        : users.contains(stall.thread))
             .findFirst()
             .orElse(null);
     if (holder != null) {
@@ -250,12 +260,13 @@ final class Unanswered {
     Stall served = overdue.atServer(cause);
     if (!cause.isInbound) {
       Wait wait = end == null ? null : now.input(end);
-      if (wait != null && wait.holdsThread()) {
+      if (wait != null && (wait.style() != Wait.Style.WATCHING || cause.thread == null)) {
         evidence.add(Words.waiting(wait, end));
       } else if (wait == null && end != null && end.lastRead != null && cause.request != null) {
         evidence.add(
             "it has stopped waiting: " + Words.did(end.close != null ? end.close : end.lastRead));
-      } else if (cause.thread != null) {
+      }
+      if (cause.thread != null && (wait == null ? cause.request == null : !wait.holdsThread())) {
         evidence.addAll(now.whereIs(cause.thread));
       }
     }

@@ -38,12 +38,15 @@ final class UnseenRequests {
       }
     }
     for (Sighting seen : threads) {
-      if (!findings.explains(seen.actor())
-          && !seen.stack().isInWaitingCommand()
-          && now.age(seen) >= (seen.isOlder() ? Moment.PATIENCE : Habits.LONG)
-          && !findCaller(seen, stalls)
-          && seen.isOlder()
-          && seen.stack().isServing()) {
+      if (findings.explains(seen.actor())
+          || seen.stack().isInWaitingCommand()
+          || (now.age(seen) >= (seen.isOlder() ? Moment.PATIENCE : Habits.LONG)
+              && findCaller(seen, stalls))) {
+        continue;
+      }
+      if (seen.work().isOlder()
+          && seen.stack().isServing()
+          && now.age(seen.actor().process(), seen.work().since()) >= Moment.PATIENCE) {
         List<End> owed =
             openEnds(seen, false)
                 .filter(
@@ -56,7 +59,7 @@ final class UnseenRequests {
                 seen.actor(),
                 seen.stack(),
                 true,
-                seen.since(),
+                seen.work().since(),
                 owed.size() == 1 ? owed.get(0) : null,
                 true));
       }
@@ -64,12 +67,17 @@ final class UnseenRequests {
     return stalls;
   }
 
-  /** Code that reads a socket itself may be listening, unless it has a request to serve. */
+  /**
+   * Code that reads a socket itself may be listening, unless it has a request to serve, or is the
+   * main thread and spoke last.
+   */
   private void findReader(End end, Wait wait, List<Stall> stalls) {
     Stack stack = now.stackOf(wait);
     if (stack.hasLine()
         && !stack.isInWaitingCommand()
-        && (stack.isInLibrary() || stack.isServing())
+        && (stack.isInLibrary()
+            || stack.isServing()
+            || (wait.actor().isMain() && lastWords.unansweredSince(end).isPresent()))
         && now.age(end.process(), end.socket.connectedTime()) >= Moment.PATIENCE) {
       stalls.add(stall(wait.actor(), stack, false, end.socket.connectedTime(), end, false));
     }
@@ -86,7 +94,7 @@ final class UnseenRequests {
         possible.stream()
             .filter(end -> seen.isOlder() && lastWords.unansweredSince(end).isPresent())
             .toList();
-    if (protocols.isEmpty() && unanswered.isEmpty()) {
+    if (protocols.isEmpty() && (unanswered.isEmpty() || mayBeIdle(seen))) {
       return false;
     }
     List<End> likely = unanswered.isEmpty() ? possible : unanswered;
@@ -104,6 +112,16 @@ final class UnseenRequests {
       stalls.add(stall);
     }
     return true;
+  }
+
+  /**
+   * A program may wait for ever on a future, and an idle channel of gRPC has often spoken last, to
+   * acknowledge a ping.
+   */
+  private static boolean mayBeIdle(Sighting seen) {
+    return !seen.stack().isServing()
+        && !seen.stack().isInLibrary()
+        && seen.actor().process().threadNames().stream().anyMatch(name -> name.startsWith("grpc-"));
   }
 
   /** Another thread reads it, and what it has open is not known. */

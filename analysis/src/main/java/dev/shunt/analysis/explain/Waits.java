@@ -8,6 +8,7 @@ import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +29,17 @@ final class Waits {
 
   private final Map<Actor, Sighting> sightings = new LinkedHashMap<>();
 
+  /** The same, with those from which a thread has moved on without a socket call. */
+  private final Map<Actor, Sighting> lastSeen = new HashMap<>();
+
   void accept(Actor actor, TraceRecord record) {
-    if (record.type == RecordType.SIGHTING) {
-      sightings.compute(actor, (same, before) -> Sighting.of(actor, record, before));
-    } else if (record.type.isCall() && !sightings.isEmpty()) {
+    if (record.type == RecordType.SIGHTING
+        && record.value(Values.SIGHTING_STATE) == Values.STATE_MOVED_ON) {
+      sightings.remove(actor);
+    } else if (record.type == RecordType.SIGHTING) {
+      sightings.put(
+          actor, lastSeen.compute(actor, (same, before) -> Sighting.of(actor, record, before)));
+    } else if (record.type.isCall() && !lastSeen.isEmpty() && lastSeen.remove(actor) != null) {
       sightings.remove(actor);
     }
     switch (record.phase) {

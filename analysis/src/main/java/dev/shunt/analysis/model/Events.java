@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ public final class Events implements Closeable {
 
   private static final class Source {
     final TracedProcess process;
+    final Predicate<TracedSocket> wanted;
     final Parts reader;
     final TraceRecord record = new TraceRecord();
 
@@ -30,19 +32,24 @@ public final class Events implements Closeable {
     long place;
     @Nullable TracedSocket socket;
 
-    Source(TracedProcess process, boolean reveals) throws IOException {
+    Source(TracedProcess process, Predicate<TracedSocket> wanted, boolean reveals)
+        throws IOException {
+      this.wanted = wanted;
       this.process = process;
       this.masking = reveals ? null : new Masking();
       this.reader = new Parts(process.parts());
     }
 
     boolean advance() throws IOException {
-      boolean found = reader.next(record);
-      place++;
-      socket =
-          record.type == RecordType.STACK || record.type == RecordType.SELECT
-              ? null
-              : process.socket(record.subject);
+      boolean found;
+      do {
+        found = reader.next(record);
+        place++;
+        socket =
+            record.type == RecordType.STACK || record.type == RecordType.SELECT
+                ? null
+                : process.socket(record.subject);
+      } while (found && socket != null && !wanted.test(socket));
       if (found && masking != null) {
         if (record.type.holdsPayload()) {
           realPayload =
@@ -68,7 +75,12 @@ public final class Events implements Closeable {
   private @Nullable Source current;
   private long count;
 
-  Events(List<TracedProcess> processes, boolean reveals, Progress progress) throws IOException {
+  Events(
+      List<TracedProcess> processes,
+      Predicate<TracedSocket> wanted,
+      boolean reveals,
+      Progress progress)
+      throws IOException {
     this.progress = progress;
     this.totalBytes =
         processes.stream()
@@ -77,7 +89,7 @@ public final class Events implements Closeable {
             .sum();
     try {
       for (TracedProcess process : processes) {
-        Source source = new Source(process, reveals);
+        Source source = new Source(process, wanted, reveals);
         sources.add(source);
         if (source.advance()) {
           waiting.add(source);

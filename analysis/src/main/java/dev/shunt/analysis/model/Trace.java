@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -181,7 +182,13 @@ public final class Trace {
 
   /** The records of some processes, in time order. */
   public Events events(List<TracedProcess> some, Progress progress) throws IOException {
-    return new Events(some, reveals, progress);
+    return events(some, socket -> true, progress);
+  }
+
+  /** The same without the records of other sockets, which saves masking them. */
+  public Events events(List<TracedProcess> some, Predicate<TracedSocket> wanted, Progress progress)
+      throws IOException {
+    return new Events(some, wanted, reveals, progress);
   }
 
   private static long sizeOf(Collection<Path> files) {

@@ -148,8 +148,8 @@ public final class Conversation {
                   record, real, Math.max(record.dataLength, record.value(Values.DIGEST_LENGTH))));
       case SLOW, BLOCKED -> noteWaiter(record);
       case SENDER -> {
-        if (latest != null && latest.line().isEmpty()) {
-          latest.stack = record.value(Values.SENDER_STACK);
+        if (latest != null) {
+          latest.offerStack(record.value(Values.SENDER_STACK), true);
         }
       }
       case INTEREST, AWAIT_ASYNC -> watched = true;
@@ -408,7 +408,6 @@ public final class Conversation {
     }
   }
 
-  /** The sender's stack tells more than that of a thread which only reads. */
   private void noteWaiter(TraceRecord note) {
     if (decoding == null) {
       turns.noteWaiter(note);
@@ -421,9 +420,6 @@ public final class Conversation {
     if (request.head.length == 0 && !request.isDecoded() && !socket.isEncryptedAt(note.time)) {
       request.head = Arrays.copyOf(note.data, Math.min(note.dataLength, Request.HEAD_BYTES));
     }
-    if (note.value(Values.SLOW_STACK) != 0
-        && (!request.hasStack() || (note.thread == request.thread && request.line().isEmpty()))) {
-      request.stack = note.value(Values.SLOW_STACK);
-    }
+    request.offerStack(note.value(Values.SLOW_STACK), note.thread == request.thread);
   }
 }

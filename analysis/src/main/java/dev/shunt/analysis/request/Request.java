@@ -36,6 +36,7 @@ public final class Request {
   private final long beganTime;
   private final long idleNanos;
   private @Nullable String shape;
+  private boolean hasSendersStack;
 
   @Nullable Protocol protocol;
   String rawName = "";
@@ -291,6 +292,14 @@ public final class Request {
   /** Whether its bytes are TLS's, and what they hold is not on record. */
   public boolean isEncrypted() {
     return !socket.hasPlaintext() && socket.isEncryptedAt(lastMove);
+  }
+
+  /** The sender's tells more than that of a thread which only reads. */
+  void offerStack(long offered, boolean isSenders) {
+    if (offered != 0 && (stack == 0 || (isSenders && (!hasSendersStack || line().isEmpty())))) {
+      stack = offered;
+      hasSendersStack = isSenders;
+    }
   }
 
   private String shapeOfTurn() {

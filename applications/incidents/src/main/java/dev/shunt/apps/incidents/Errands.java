@@ -157,7 +157,7 @@ public final class Errands {
     ready();
     while (true) {
       try {
-        fetch(client, site + "/page");
+        fetch(client, site + "/hasty");
         Thread.sleep(1000);
       } catch (IOException closed) {
         System.out.println("failed");

@@ -11,9 +11,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.security.KeyStore;
-import java.time.Duration;
 import javax.net.ssl.KeyManagerFactory;
 import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
@@ -23,7 +24,7 @@ import org.eclipse.jetty.util.ssl.SslContextFactory;
  * and port.
  */
 public final class Peers {
-  private static final Duration PATIENT = Duration.ofHours(1);
+  private static final long HASTY_MILLIS = 300;
 
   private Peers() {}
 
@@ -32,10 +33,9 @@ public final class Peers {
     SslContextFactory.Server tls = new SslContextFactory.Server();
     tls.setKeyStorePath(arguments[0]);
     tls.setKeyStorePassword(arguments[1]);
-    System.out.println("http " + web.listen(new ServerConnector(web.server), PATIENT));
-    System.out.println("https " + web.listen(new ServerConnector(web.server, tls), PATIENT));
-    System.out.println(
-        "hasty " + web.listen(new ServerConnector(web.server), Duration.ofMillis(500)));
+    System.out.println("http " + web.listen(new ServerConnector(web.server)));
+    System.out.println("https " + web.listen(new ServerConnector(web.server, tls)));
+
     web.server.start();
     KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     keys.init(
@@ -69,7 +69,15 @@ public final class Peers {
       response.getHeaders().put("Content-Length", 1000);
       Content.Sink.write(response, false, ByteBuffer.allocate(500));
     }
-    response.setStatus(path.startsWith("/gone") ? 404 : 200);
+    if (path.startsWith("/gone")) {
+      response.setStatus(404);
+      response.getHeaders().put("Connection", "close");
+    }
+    if (path.equals("/hasty")) {
+      EndPoint socket = response.getRequest().getConnectionMetaData().getConnection().getEndPoint();
+      Request.addCompletionListener(
+          response.getRequest(), failure -> socket.setIdleTimeout(HASTY_MILLIS));
+    }
     return path.equals("/half") || path.equals("/silent") ? Web.forever() : "text";
   }
 }

@@ -9,7 +9,7 @@ import java.net.http.HttpResponse;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.Duration;
+import java.sql.Statement;
 import java.util.concurrent.CountDownLatch;
 import org.eclipse.jetty.server.ServerConnector;
 
@@ -36,7 +36,7 @@ public final class Shop {
   public static void main(String[] arguments) throws Exception {
     Shop shop = new Shop(arguments[0], arguments[1]);
     Web web = new Web((path, response) -> shop.route(path));
-    int port = web.listen(new ServerConnector(web.server), Duration.ofHours(1));
+    int port = web.listen(new ServerConnector(web.server));
     web.server.start();
     System.out.println("http " + port);
     System.out.println("grpc " + Stock.serve(InsecureServerCredentials.create()));
@@ -49,7 +49,7 @@ public final class Shop {
     return switch (path) {
       case "/book" -> book();
       case "/pay" -> pay();
-      case "/report" -> query("SELECT pg_sleep(?)", 3600);
+      case "/report" -> report();
       case "/items" -> listItems(ITEMS);
       case "/all-items" -> listItems(Integer.MAX_VALUE);
       default -> query("SELECT abalance FROM pgbench_accounts WHERE aid = ?", 1);
@@ -79,6 +79,14 @@ public final class Shop {
             HttpResponse.BodyHandlers.ofString())
         .get()
         .body();
+  }
+
+  private String report() throws SQLException {
+    try (Connection connection = pool.getConnection();
+        Statement statement = connection.createStatement()) {
+      System.out.println("reporting");
+      return Boolean.toString(statement.execute("SELECT pg_sleep(3600)"));
+    }
   }
 
   private String listItems(int count) throws SQLException {

@@ -1,7 +1,6 @@
 package dev.shunt.apps.incidents;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
@@ -29,9 +28,9 @@ final class Web extends Handler.Abstract {
   }
 
   /** Returns the port. */
-  int listen(ServerConnector connector, Duration idleTimeout) throws IOException {
+  int listen(ServerConnector connector) throws IOException {
     connector.setHost(HOST);
-    connector.setIdleTimeout(idleTimeout.toMillis());
+    connector.setIdleTimeout(0);
     connector.open();
     server.addConnector(connector);
     return connector.getLocalPort();
