@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +26,11 @@ final class Findings {
   private static final int MAX_CONNECTIONS = 1000;
   private static final int CONNECTIONS_NAMED = 5;
 
+  private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"");
+
   /** What differs between the sentences of one cause: threads, figures and requests' values. */
   private static final Pattern INCIDENTAL =
-      Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|(?<!java:\\d{0,6})\\d[\\d,.]*+( m?s\\b| bytes?)?");
+      Pattern.compile(QUOTED + "|(?<!java:\\d{0,6})\\d[\\d,.]*+( m?s\\b| bytes?)?");
 
   private record Cause(Kind kind, List<Object> parties, String shape, String sentence) {}
 
@@ -101,7 +104,7 @@ final class Findings {
     Cause cause =
         new Cause(
             kind,
-            ends.isEmpty() ? List.of(sentence) : partiesOf(ends.get(0)),
+            ends.isEmpty() ? List.of(QUOTED.matcher(gist).replaceAll("")) : partiesOf(ends.get(0)),
             request == null ? "" : request.shapeKey(),
             INCIDENTAL.matcher(gist).replaceAll(""));
     Tally tally =
@@ -149,10 +152,11 @@ final class Findings {
               + " of one cause"
               + (connections.isEmpty()
                   ? ""
-                  : ", on "
-                      + Words.some(
-                          connections.stream().map(TracedConnection::label).toList(),
-                          CONNECTIONS_NAMED)));
+                  : ", as on "
+                      + connections.stream()
+                          .limit(CONNECTIONS_NAMED)
+                          .map(TracedConnection::label)
+                          .collect(Collectors.joining(", "))));
     }
     return new Finding(
         first.kind(),

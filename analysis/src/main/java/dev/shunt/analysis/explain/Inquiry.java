@@ -159,16 +159,6 @@ final class Inquiry implements Requests.Listener {
   }
 
   private void describeWaits(Standstill now, Predicate<TracedProcess> wanted) {
-    for (Wait wait : now.threadWaits()) {
-      if (wanted.test(wait.actor().process())) {
-        End end = now.endOf(wait);
-        boolean idle =
-            wait.what() == Wait.For.KEYS
-                || wait.what() == Wait.For.ACCEPT
-                || (end != null && end.socket.role() == TracedSocket.Role.LISTENER);
-        describe(Words.waiting(wait, end), !idle);
-      }
-    }
     for (Sighting seen : now.sightings()) {
       if (seen.parked() && wanted.test(seen.actor().process())) {
         describe(
@@ -178,6 +168,16 @@ final class Inquiry implements Requests.Listener {
                 || seen.stack().isServing()
                 || seen.stack().holdsEventLoop()
                 || !seen.stack().pool().isEmpty());
+      }
+    }
+    for (Wait wait : now.threadWaits()) {
+      if (wanted.test(wait.actor().process())) {
+        End end = now.endOf(wait);
+        boolean idle =
+            wait.what() == Wait.For.KEYS
+                || wait.what() == Wait.For.ACCEPT
+                || (end != null && end.socket.role() == TracedSocket.Role.LISTENER);
+        describe(Words.waiting(wait, end), !idle);
       }
     }
   }

@@ -76,11 +76,7 @@ record Sighting(
                         ? " has waited for an answer"
                         : stack.awaitsFuture()
                             ? " has waited for a future"
-                            : stack.frames().stream()
-                                    .limit(1)
-                                    .anyMatch(frame -> frame.contains("Thread.sleep"))
-                                ? " has slept"
-                                : " has been parked";
+                            : stack.sleeps() ? " has slept" : " has been parked";
     return actor
         + what
         + (isOlder() ? " since before tracing began" : " since " + Words.seconds(since()))

@@ -9,9 +9,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A thread's frames, innermost first, and what they tell of its business. */
-record Stack(TracedProcess process, List<String> frames) {
+final class Stack {
+  private static final int UNKNOWN = -2;
   private static final Pattern SERVER =
       Pattern.compile(
           "(javax|jakarta)\\.servlet\\.|sun\\.net\\.httpserver\\.ServerImpl\\$Exchange|io\\.grpc\\.stub\\.ServerCalls"
@@ -39,6 +41,20 @@ record Stack(TracedProcess process, List<String> frames) {
           Pattern.compile(
               "lettuce\\.[\\w.]*(FutureSyncInvocationHandler|AsyncCommand\\.await)|redisson\\.[\\w.]*CommandAsyncService\\.get\\("),
           Set.of(Protocol.REDIS));
+
+  private final TracedProcess process;
+  private final List<String> frames;
+
+  // Many requests may be compared with many threads, so these are found once.
+  private int own = UNKNOWN;
+  private @Nullable Boolean serving;
+  private @Nullable Boolean future;
+  private @Nullable Set<Protocol> awaited;
+
+  Stack(TracedProcess process, List<String> frames) {
+    this.process = process;
+    this.frames = frames;
+  }
 
   static Stack of(Request request) {
     return new Stack(request.socket().process(), request.stack());
@@ -75,7 +91,8 @@ record Stack(TracedProcess process, List<String> frames) {
 
   /** Whether a server has called the user's code. */
   boolean isServing() {
-    return anyMatches(beneath(), SERVER);
+    serving = serving != null ? serving : Boolean.valueOf(anyMatches(beneath(), SERVER));
+    return serving;
   }
 
   /** Whether it does so on a thread which leaves reading and writing to others. */
@@ -94,17 +111,26 @@ record Stack(TracedProcess process, List<String> frames) {
         .anyMatch(frame -> !Frames.isJdks(frame) || frame.startsWith("sun.net.www."));
   }
 
+  boolean sleeps() {
+    return !frames.isEmpty() && frames.get(0).contains("Thread.sleep");
+  }
+
   boolean awaitsFuture() {
-    return anyMatches(above(), FUTURE);
+    future = future != null ? future : Boolean.valueOf(anyMatches(above(), FUTURE));
+    return future;
   }
 
   /** The protocols of the client whose answer it awaits; none if it is not in such a call. */
   Set<Protocol> awaitedProtocols() {
-    return CALLS.entrySet().stream()
-        .filter(call -> anyMatches(above(), call.getKey()))
-        .map(Map.Entry::getValue)
-        .findFirst()
-        .orElse(Set.of());
+    awaited =
+        awaited != null
+            ? awaited
+            : CALLS.entrySet().stream()
+                .filter(call -> anyMatches(above(), call.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(Set.of());
+    return awaited;
   }
 
   /** Whether it is in a library's method for a command that is meant to wait. */
@@ -137,7 +163,8 @@ record Stack(TracedProcess process, List<String> frames) {
   }
 
   private int own() {
-    return process.ownCode().in(frames).map(frames::indexOf).orElse(-1);
+    own = own != UNKNOWN ? own : process.ownCode().in(frames).map(frames::indexOf).orElse(-1);
+    return own;
   }
 
   private List<String> above() {

@@ -300,6 +300,27 @@ class ExplanationTest {
   }
 
   @Test
+  void handlersThatWereStuckBeforeAnAttachAreOneFinding() throws IOException {
+    server.records.get(0).add(1).add(0).add(0).add(1);
+    server
+            .add(RecordType.STACK, Phase.NOTE)
+            .setText(
+                "shop.Cart.add(Cart.java:7)\njakarta.servlet.http.HttpServlet.service(HttpServlet.java:1)")
+            .subject =
+        5;
+    for (long thread = 1; thread <= 20; thread++) {
+      server.thread = thread;
+      server.add(RecordType.THREAD, Phase.NOTE).setText("worker-" + thread).subject = 0;
+      server.add(RecordType.SIGHTING, Phase.NOTE, Values.STATE_PARKED, 5, 0, 2 * SECOND, -1)
+              .subject =
+          0;
+    }
+    assertThat(play.explain(folder))
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.count()).isEqualTo(20));
+  }
+
+  @Test
   void threadsMayWaitForEachOthersLocks() throws IOException {
     client.add(RecordType.STACK, Phase.NOTE).setText("shop.Ledger.move(Ledger.java:7)").subject = 5;
     for (long thread = 1; thread <= 2; thread++) {
