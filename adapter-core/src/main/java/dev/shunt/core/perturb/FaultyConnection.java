@@ -99,6 +99,10 @@ final class FaultyConnection extends Layer {
     if (inputEnded) {
       return readBeyondTheEnd(into, offset, length);
     }
+    if (closing && in.pace.heldNanos() > 0) {
+      // The JDK is about to replace the descriptor with one that says the same.
+      return END_OF_STREAM;
+    }
     int seen = below.size();
     long allowed = allowedIn(seen > 0 ? Math.min(length, seen) : length);
     long count = legal.read(in.position(), into, offset, allowed);

@@ -1,0 +1,37 @@
+package dev.shunt.core.perturb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.shunt.core.SocketCalls;
+import dev.shunt.core.TcpSocket;
+import dev.shunt.core.fake.FakeHost;
+import dev.shunt.core.fake.FakeKernel;
+import dev.shunt.core.fake.FakeMemory;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class StallTest {
+  private static final int SENT = 10;
+
+  private final FakeMemory memory = new FakeMemory();
+  private final FakeKernel kernel = new FakeKernel(memory, SENT);
+  private final FakeHost host = new FakeHost("faults=stall:after=4", memory, kernel);
+  private final FaultLayer calls = new FaultLayer(kernel, host);
+
+  @Test
+  void aCloseEndsAHeldReadWithoutItsBytes() throws IOException {
+    calls.arm(new FaultPlan(host, host.options().faults, 0, FaultPlan.Source.LAUNCH, null));
+    TcpSocket reader = host.socket(2, 1);
+    TcpSocket writer = host.socket(1, 2);
+    kernel.join(writer, reader);
+    calls.established(reader);
+    long vector = memory.vector(memory.reserve(SENT), SENT);
+    kernel.write(writer, writer.output.wrapVector(vector, 1), 0, SENT);
+    assertThat(calls.read(reader, reader.input.wrapVector(vector, 1), 0, SENT)).isEqualTo(4);
+
+    calls.closing(reader);
+
+    assertThat(calls.read(reader, reader.input.wrapVector(vector, 1), 0, SENT))
+        .isEqualTo(SocketCalls.END_OF_STREAM);
+  }
+}
