@@ -132,10 +132,19 @@ final class Run {
     if (client.close == null || client.other == null || !client.socket.isClient()) {
       return false;
     }
-    Request request = conversationOf(client).awaited();
+    Conversation conversation = conversationOf(client);
+    Request request = conversation.awaited();
+    Request latest = conversation.latest();
+    if (request == null
+        && latest != null
+        && !latest.isDecoded()
+        && conversation.answered() > Habits.HISTORY) {
+      // One turn may hold several requests, of which only the first has had its answer.
+      request = latest;
+    }
     return request != null
         && !request.holdsItsThread()
-        && conversationOf(client).answered() > 0
+        && conversation.answered() > 0
         && client.close.time() - request.askedTime() < Moment.PATIENCE
         && client.other.unread() == 0;
   }

@@ -235,6 +235,21 @@ class ExplanationTest {
   }
 
   @Test
+  void aClientMayShutDownBetweenTheAnswersToTwoRequests() throws IOException {
+    play.roundTrips(5);
+    client.say(100, server);
+    client.say(100, server);
+    server.write(200, 0);
+    client.add(RecordType.READ, Phase.RETURN, 1000, 1, 0, client.received).result = 200;
+    server.write(200, 0);
+    TraceRecord close = client.add(RecordType.CLOSE, Phase.RETURN);
+    assertThat(sentences()).isEmpty();
+
+    close.time += 2 * SECOND;
+    assertThat(sentences()).singleElement().asString().endsWith("client closed without reading.");
+  }
+
+  @Test
   void aBodyAfterItsHeaderIsNoGoodbye() throws IOException {
     play.roundTrips(1);
     client.say(8, server);
