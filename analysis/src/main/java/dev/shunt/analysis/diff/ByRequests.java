@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,9 +110,7 @@ final class ByRequests {
   }
 
   private static boolean anyEnd(Print print, Predicate<TracedSocket> test) {
-    return Stream.of(print.connection().client(), print.connection().server())
-        .filter(Objects::nonNull)
-        .anyMatch(test);
+    return print.connection().ends().anyMatch(test);
   }
 
   private static void fill(Share share, Spool spool) throws IOException {

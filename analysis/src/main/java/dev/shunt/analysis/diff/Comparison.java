@@ -93,7 +93,7 @@ public record Comparison(
     }
     if (differences.stream()
         .flatMap(each -> each.places().stream())
-        .anyMatch(place -> place.socket().speaksTls() && !place.socket().hasPlaintext())) {
+        .anyMatch(place -> place.socket().isOpaque())) {
       findings.notes.add(
           "a difference lies in TLS, whose bytes differ in every run; record with plaintext=true, or give --ignore-content-for tls");
     }

@@ -187,11 +187,7 @@ final class Findings {
             .orElseGet(
                 () ->
                     new Place(
-                        new Side(
-                            Objects.requireNonNullElse(
-                                talk.connection().client(), talk.connection().server()),
-                            true,
-                            0),
+                        new Side(talk.connection().ends().findFirst().orElseThrow(), true, 0),
                         0,
                         0,
                         (byte) 0));

@@ -6,8 +6,6 @@ import dev.shunt.analysis.model.TracedConnection;
 import dev.shunt.core.options.ProcessName;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * What counts as a difference.
@@ -54,12 +52,12 @@ public record Rules(
     String server = connection.serverEndpoint();
     return server.equals(peer)
         || server.endsWith(":" + peer)
-        || Stream.of(connection.client(), connection.server())
-            .filter(Objects::nonNull)
+        || connection
+            .ends()
             .anyMatch(
                 end ->
                     peer.equalsIgnoreCase("tls")
-                        ? end.speaksTls() && !end.hasPlaintext()
+                        ? end.isOpaque()
                         : ProcessName.matches(peer, end.process().name()));
   }
 }

@@ -77,7 +77,7 @@ final class BlindSpots {
     if (end.sent + end.received == 0) {
       return end.isUntouched() ? Spot.OLDER : null;
     }
-    if (end.socket.speaksTls() && !end.socket.hasPlaintext()) {
+    if (end.socket.isOpaque()) {
       return Spot.ENCRYPTED;
     }
     if (conversation.hasPassedPayload() || end.process().payloadLimit() == 0) {

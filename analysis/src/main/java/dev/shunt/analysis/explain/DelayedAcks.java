@@ -91,7 +91,7 @@ final class DelayedAcks {
       tally.hits++;
       tally.nanos += gap;
       End writer = sends || end.other == null ? end : end.other;
-      if (tally.end == null || (writer.sendersStack().hasLine() && !tally.hasLine)) {
+      if (tally.end == null || (!tally.hasLine && writer.sendersStack().hasLine())) {
         tally.end = end;
         tally.request = conversation.latest();
         tally.time = time - gap;

@@ -79,7 +79,7 @@ final class OverdueRequests {
       return stall.isInbound ? stall : null;
     }
     return now.run.conversationOf(server).open().stream()
-        .filter(request -> !isMultiplexed(request) || request.name().equals(asked.name()))
+        .filter(request -> !request.isMultiplexed() || request.name().equals(asked.name()))
         .min(Comparator.comparingLong(request -> Math.abs(request.askedTime() - asked.askedTime())))
         .map(served::get)
         .orElse(null);
@@ -112,7 +112,7 @@ final class OverdueRequests {
           ? List.of(latest)
           : List.of();
     }
-    return isMultiplexed(awaited) ? conversation.open() : List.of(awaited);
+    return awaited.isMultiplexed() ? conversation.open() : List.of(awaited);
   }
 
   /**
@@ -135,7 +135,7 @@ final class OverdueRequests {
     End end = now.run.endOf(request);
     boolean inbound = !end.socket.isClient();
     long since = request.isAnswered() ? request.lastMove() : request.askedTime();
-    boolean gaveUp = !inbound && now.input(end) == null && !isMultiplexed(request);
+    boolean gaveUp = !inbound && now.input(end) == null && !request.isMultiplexed();
     long until =
         end.close != null && request.isDecoded() && !request.holdsItsThread()
             ? end.close.time()
@@ -211,7 +211,7 @@ final class OverdueRequests {
     long patience =
         pools.drainedBy(end, stall.stack) != null ? Moment.PATIENCE : habits.patienceWith(request);
     // Without the other end, a kill may have come a moment after any request.
-    boolean seenAtBothEnds = end.other != null && !isMultiplexed(request) && now.starves(end);
+    boolean seenAtBothEnds = end.other != null && !request.isMultiplexed() && now.starves(end);
     return stall.age >= patience
         || (patience == Moment.PATIENCE && seenAtBothEnds && now.isStuck(end, stall.since));
   }
@@ -232,7 +232,7 @@ final class OverdueRequests {
 
   /** By a client that still waits, or that gave up after a while. */
   private boolean isAwaited(Stall stall, Request request, End client) {
-    if (isMultiplexed(request)) {
+    if (request.isMultiplexed()) {
       return client.close == null && !client.isAtEndOfStream();
     }
     boolean gaveUp =
@@ -260,15 +260,10 @@ final class OverdueRequests {
     return (server.other == null || !server.other.isOnRecord())
         && server.close == null
         && (handled || !server.isAtEndOfStream())
-        && (isMultiplexed(request) || now.output(server) == null)
+        && (request.isMultiplexed() || now.output(server) == null)
         && (request.isDecoded()
             || handled
             || (now.run.conversationOf(server).isUsual(request)
                 && request.peer().firstBytes().count() >= Habits.HISTORY));
-  }
-
-  private static boolean isMultiplexed(Request request) {
-    Protocol protocol = request.protocol();
-    return protocol != null && protocol.multiplexes();
   }
 }

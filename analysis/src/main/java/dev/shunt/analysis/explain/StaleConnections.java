@@ -3,7 +3,6 @@ package dev.shunt.analysis.explain;
 import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.analysis.protocol.Direction;
 import dev.shunt.analysis.protocol.Exchange;
-import dev.shunt.analysis.protocol.Protocol;
 import dev.shunt.analysis.request.Conversation;
 import dev.shunt.analysis.request.Request;
 import dev.shunt.core.SocketCalls;
@@ -85,11 +84,7 @@ final class StaleConnections {
 
   /** A server may say why it closes, which the client takes for its next answer. */
   void ended(Request request) {
-    Protocol protocol = request.protocol();
-    End end =
-        request.wasRefused() && protocol != null && !protocol.multiplexes()
-            ? run.endOf(request)
-            : null;
+    End end = request.wasRefused() && !request.isMultiplexed() ? run.endOf(request) : null;
     if (end != null
         && isInUse(end)
         && follows(request, end)

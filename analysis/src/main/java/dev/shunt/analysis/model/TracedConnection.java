@@ -1,6 +1,7 @@
 package dev.shunt.analysis.model;
 
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,11 @@ public record TracedConnection(
   /** What users type and read, such as {@code c3}. */
   public String label() {
     return "c" + number;
+  }
+
+  /** Those that were traced, the client's first. */
+  public Stream<TracedSocket> ends() {
+    return Stream.of(client, server).filter(Objects::nonNull);
   }
 
   public String clientEndpoint() {

@@ -131,6 +131,11 @@ public final class TracedSocket {
     return plaintextBytes != null;
   }
 
+  /** Whether it speaks TLS, and only the ciphertext is on record. */
+  public boolean isOpaque() {
+    return speaksTls() && !hasPlaintext();
+  }
+
   /** The length of what the application sent or received: inside TLS if that is on record. */
   public long contentBytes(boolean sent) {
     if (plaintextBytes != null) {

@@ -54,11 +54,6 @@ abstract class Framer {
     }
   }
 
-  /** With its header. */
-  final long size() {
-    return header.position() + length;
-  }
-
   private void continueBody(ByteBuffer bytes, long base) {
     int first = (int) Math.min(length, FIRST_PIECE);
     long offset = base + bytes.position();

@@ -232,7 +232,7 @@ public final class Conversation {
       request.answeredTime =
           Math.max(request.askedTime, socket.isClient() ? move.time() : move.began());
       request.waitingSince = Math.min(request.waitingSince, request.answeredTime);
-      request.answeringThread = move.thread();
+
       if (request.role != Exchange.Role.NOTICE) {
         answered++;
         peer.firstBytes().add(request.firstByteNanos());

@@ -48,7 +48,7 @@ public final class Request {
   @Nullable Request cause;
 
   long thread;
-  long answeringThread;
+
   long bytes;
   long answerBytes;
   long calls;
@@ -110,6 +110,11 @@ public final class Request {
   /** Null for a turn. */
   public @Nullable Protocol protocol() {
     return protocol;
+  }
+
+  /** Whether another request on its connection can overtake it. */
+  public boolean isMultiplexed() {
+    return protocol != null && protocol.multiplexes();
   }
 
   public boolean isDecoded() {
@@ -179,11 +184,6 @@ public final class Request {
   /** The one that sent the request; at a server's end, the one that read it. */
   public long thread() {
     return thread;
-  }
-
-  /** The one that moved the answer's first byte. */
-  public long answeringThread() {
-    return answeringThread;
   }
 
   public long bytes(Direction direction) {

@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,16 +29,16 @@ record Traffic(List<Flow> matrix, List<Connection> connections, int connectionCo
 
   static Traffic of(Trace trace, Parties parties) {
     Map<List<Integer>, Flow> matrix = new LinkedHashMap<>();
+    long[] bytesByNumber = new long[trace.connections().size() + 1];
     for (TracedConnection connection : trace.connections()) {
       for (Flow flow : List.of(up(connection, parties), down(connection, parties))) {
         matrix.merge(List.of(flow.from, flow.to), flow, Flow::plus);
+        bytesByNumber[connection.number()] += flow.bytes;
       }
     }
     List<Connection> listed =
         trace.connections().stream()
-            .sorted(
-                Comparator.comparingLong(
-                    each -> -(up(each, parties).bytes + down(each, parties).bytes)))
+            .sorted(Comparator.comparingLong(each -> -bytesByNumber[each.number()]))
             .limit(MAX_LISTED)
             .sorted(Comparator.comparingInt(TracedConnection::number))
             .map(
@@ -47,8 +46,7 @@ record Traffic(List<Flow> matrix, List<Connection> connections, int connectionCo
                     new Connection(
                         each.number(),
                         Escape.text(each.clientEndpoint() + " → " + each.serverEndpoint()),
-                        Escape.text(
-                            Objects.requireNonNullElse(each.client(), each.server()).pairing()),
+                        Escape.text(each.ends().findFirst().orElseThrow().pairing()),
                         up(each, parties),
                         down(each, parties)))
             .toList();
