@@ -20,6 +20,17 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.shunt</groupId>
+      <artifactId>shunt-analysis</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http2</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>net.bytebuddy</groupId>
       <artifactId>byte-buddy</artifactId>
       <version>${byte-buddy.version}</version>

@@ -67,7 +67,33 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- This only orders the build. -->
+    <!-- These only order the build: the archive carries them. -->
+    <dependency>
+      <groupId>dev.shunt</groupId>
+      <artifactId>shunt-junit</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.shunt</groupId>
+      <artifactId>shunt-examples</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.shunt</groupId>
       <artifactId>shunt-preload</artifactId>
@@ -163,13 +189,20 @@
                     output="${project.build.directory}/completion/shunt">
                   <arg value="generate-completion"/>
                 </java>
-                <tar destfile="${project.build.directory}/${top}.tar.gz" compression="gzip">
+                <ant antfile="${project.basedir}/src/main/packaging/repository.xml">
+                  <property name="root" value="${project.basedir}/.."/>
+                  <property name="version" value="${project.version}"/>
+                  <property name="repository" value="${project.build.directory}/repository"/>
+                </ant>
+                <tar destfile="${project.build.directory}/${top}.tar.gz" compression="gzip" longfile="posix">
                   <tarfileset dir="${project.basedir}/.." includes="bin/shunt" prefix="${top}" filemode="755"/>
                   <tarfileset dir="${project.basedir}/.." includes="README.md,CHANGELOG.md,LICENSE,NOTICE,docs/**" prefix="${top}"/>
                   <tarfileset file="${project.build.directory}/shunt.jar" prefix="${top}/lib"/>
                   <tarfileset file="${project.basedir}/../agent/target/adapter.jar" prefix="${top}/lib"/>
                   <tarfileset file="${project.basedir}/../dummy-passthrough/target/dummy.jar" prefix="${top}/lib"/>
+                  <tarfileset file="${project.basedir}/../examples/target/examples.jar" prefix="${top}/lib"/>
                   <tarfileset dir="${project.basedir}/../preload/target" includes="libshunt.so" prefix="${top}/lib"/>
+                  <tarfileset dir="${project.build.directory}/repository" prefix="${top}/repository"/>
                   <tarfileset file="${project.build.directory}/completion/shunt" prefix="${top}/share/bash-completion/completions"/>
                 </tar>
               </target>

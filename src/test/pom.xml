@@ -109,6 +109,61 @@
       <version>9.0.33</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>3.1.0</version>
+      <scope>test</scope>
+    </dependency>
+
+    <!-- For docs/recipes.md. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.wiremock</groupId>
+      <artifactId>wiremock-standalone</artifactId>
+      <version>3.13.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.zookeeper</groupId>
+      <artifactId>zookeeper</artifactId>
+      <version>3.9.6</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dropwizard.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>4.2.40</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.12</version>
+      <scope>test</scope>
+    </dependency>
 
     <dependency>
       <groupId>net.bytebuddy</groupId>
@@ -466,6 +521,21 @@
                       <version>1.5.6</version>
                     </artifactItem>
                     <artifactItem>
+                      <groupId>redis.clients</groupId>
+                      <artifactId>jedis</artifactId>
+                      <version>2.6.2</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.postgresql</groupId>
+                      <artifactId>postgresql</artifactId>
+                      <version>42.2.14</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.postgresql</groupId>
+                      <artifactId>postgresql</artifactId>
+                      <version>42.2.15</version>
+                    </artifactItem>
+                    <artifactItem>
                       <groupId>io.netty</groupId>
                       <artifactId>netty-all</artifactId>
                       <version>4.0.21.Final</version>
@@ -485,7 +555,7 @@
                   <goal>copy-dependencies</goal>
                 </goals>
                 <configuration>
-                  <includeArtifactIds>dnsjava,nv-websocket-client,tomcat-embed-core,Java-WebSocket</includeArtifactIds>
+                  <includeArtifactIds>dnsjava,nv-websocket-client,tomcat-embed-core,Java-WebSocket,jedis</includeArtifactIds>
                 </configuration>
               </execution>
               <execution>
@@ -495,7 +565,7 @@
                   <goal>copy-dependencies</goal>
                 </goals>
                 <configuration>
-                  <includeArtifactIds>slf4j-api,tomcat-annotations-api</includeArtifactIds>
+                  <includeArtifactIds>slf4j-api,tomcat-annotations-api,commons-pool2</includeArtifactIds>
                   <stripVersion>true</stripVersion>
                 </configuration>
               </execution>

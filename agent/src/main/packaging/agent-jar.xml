@@ -40,7 +40,19 @@
       <zipfileset src="${ch.qos.logback:logback-core:jar}" includes="ch/**"/>
       <zipfileset src="${ch.qos.logback:logback-classic:jar}" includes="ch/**"/>
     </zip>
+    <!-- Only faults that wait for a request need this one, so it can be compressed. -->
+    <delete file="${jar}.decoders"/>
+    <zip destfile="${jar}.decoders" filesonly="true" modificationtime="2026-01-01T00:00:00Z">
+      <zipfileset src="${dev.shunt:shunt-analysis:jar}" includes="dev/shunt/analysis/protocol/*"/>
+      <zipfileset src="${io.netty:netty-common:jar}" includes="io/**"/>
+      <zipfileset src="${io.netty:netty-buffer:jar}" includes="io/**"/>
+      <zipfileset src="${io.netty:netty-transport:jar}" includes="io/netty/channel/*"/>
+      <zipfileset src="${io.netty:netty-codec-base:jar}" includes="io/netty/handler/codec/*"/>
+      <zipfileset src="${io.netty:netty-codec-http:jar}" includes="io/netty/handler/codec/http/*"/>
+      <zipfileset src="${io.netty:netty-codec-http2:jar}" includes="io/**"/>
+    </zip>
     <agent-jar entry="dev.shunt.adapter.AdapterMain" visible="**/AdapterMain.java,**/Launcher.java">
+      <zipfileset file="${jar}.decoders" fullpath="shunt-private/decoders.data"/>
       <zipfileset file="${jar}.libraries" fullpath="shunt-private/libraries.data"/>
       <fileset dir="${classes}" includes="**/PrivateLoader.class"/>
       <zipfileset src="${org.slf4j:slf4j-api:jar}" includes="META-INF/LICENSE.txt" fullpath="META-INF/licenses/SLF4J"/>

@@ -29,7 +29,6 @@ class ArchiveIT extends Forking {
     Files.copy(
         Jars.built("cli/target/shunt-" + System.getProperty("it.version") + ".tar.gz"),
         home.resolve("shunt.tar.gz"));
-    Files.copy(Jars.built("examples/target/examples.jar"), home.resolve("examples.jar"));
 
     List<String> output =
         shell(
@@ -39,8 +38,8 @@ class ArchiveIT extends Forking {
             tar xzf shunt.tar.gz --strip-components=1
             ln -s "$PWD/bin/shunt" linked
             ./linked run --set log=info --set pair=always --set backoff=false --set spin=50ms --set contact=60s \
-              -- "$JAVA_HOME/bin/java" -jar examples.jar -n 2 ring
-            "$JAVA_HOME/bin/java" "-javaagent:$PWD/lib/dummy.jar=trace=t" -jar examples.jar -n 2 simple
+              -- "$JAVA_HOME/bin/java" -jar lib/examples.jar -n 2 ring
+            "$JAVA_HOME/bin/java" "-javaagent:$PWD/lib/dummy.jar=trace=t" -jar lib/examples.jar -n 2 simple
             bin/shunt explain t
             source share/bash-completion/completions/shunt
             COMP_WORDS=(shunt expl) COMP_CWORD=1 COMP_LINE='shunt expl'
@@ -52,6 +51,15 @@ class ArchiveIT extends Forking {
     assertThat(output)
         .contains("completes to explain")
         .anyMatch(line -> line.startsWith("No finding"));
+    String version = System.getProperty("it.version");
+    assertThat(
+            home.resolve(
+                "repository/dev/shunt/shunt-junit/"
+                    + version
+                    + "/shunt-junit-"
+                    + version
+                    + "-sources.jar.sha1"))
+        .isNotEmptyFile();
     assertThat(home.resolve("lib/adapter.jar")).hasSameBinaryContentAs(Jars.adapter());
   }
 

@@ -3,8 +3,11 @@ package dev.shunt.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.shunt.it.hardship.Hardships;
+import dev.shunt.it.hardship.Links;
+import dev.shunt.it.hardship.Outages;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.JvmCommand;
 import dev.shunt.it.harness.Namespace;
@@ -15,6 +18,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -46,6 +50,49 @@ class HardFaultsIT extends Forking {
       assertThat(onRing.connections())
           .filteredOn(report -> report.receivedRing() > 0)
           .hasSizeGreaterThan(real.size());
+    }
+  }
+
+  @Test
+  @Tag("heavy")
+  void anOutageIsTheSameForOpenConnectionsAndNewOnes() throws Exception {
+    try (Namespace network = firewalled()) {
+      List<String> real = onBothFrontEnds(network, Outages.class, "real").run().stdout();
+      Jvm onTcp = onBothFrontEnds(network, Outages.class, "injected").dummy("print=false").run();
+      Jvm onRing =
+          onBothFrontEnds(network, Outages.class, "injected")
+              .adapter(REPORTING.replace("spin=60s", "spin=20ms"))
+              .run();
+
+      assertThat(real)
+          .contains("blackhole, new selector: blocked; returned")
+          .noneMatch(line -> line.contains("spun") || line.contains("wrong"));
+      assertThat(onTcp.stdout()).containsExactlyElementsOf(real);
+      assertThat(onRing.stdout()).containsExactlyElementsOf(real);
+      assertThat(onRing.connections())
+          .filteredOn(report -> report.receivedRing() > 0)
+          .hasSizeGreaterThan(real.size() / 2);
+    }
+  }
+
+  @Test
+  @Tag("heavy")
+  void aSlowOrFlakyLinkIsTheSame() throws Exception {
+    try (Namespace network = firewalled()) {
+      assumeTrue(
+          network
+              .run(
+                  "PATH=$PATH:/usr/sbin; ip tuntap add probe mode tun && tc qdisc add dev probe root htb; echo $?")
+              .equals("0\n"),
+          "this kernel has no tunnels or no traffic shaping");
+      Jvm injected = onBothFrontEnds(network, Links.class, "injected").dummy("print=false").run();
+      Jvm real = onBothFrontEnds(network, Links.class, "real").run();
+      System.out.println("real: " + real.stderr() + "\ninjected: " + injected.stderr());
+
+      assertThat(real.stdout())
+          .contains("late, the next request: 1")
+          .noneMatch(line -> line.contains("false"));
+      assertThat(injected.stdout()).containsExactlyElementsOf(real.stdout());
     }
   }
 
@@ -110,6 +157,14 @@ class HardFaultsIT extends Forking {
     Namespace network = Namespace.create();
     network.nft("list ruleset");
     return network;
+  }
+
+  private JvmCommand onBothFrontEnds(Namespace network, Class<?> program, String how) {
+    return sandbox
+        .java(program, how)
+        .under(network.enter())
+        .netty("4.2")
+        .flags("-Dio.netty.machineId=02:00:00:00:00:01");
   }
 
   private JvmCommand hardships(Namespace network, String frontEnd, String how, String what) {

@@ -6,6 +6,7 @@ import dev.shunt.analysis.model.Trace;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.Manual;
 import dev.shunt.it.program.Sloppy;
+import dev.shunt.junit.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -122,7 +123,7 @@ class ShakeIT extends Shaking {
   void refusesBadInput() throws Exception {
     assertTrouble("--timeout: expected a duration", List.of("true"), "--timeout", "5");
     assertTrouble("--runs: expected a whole number from 1", List.of("true"), "--runs", "0");
-    assertTrouble("chooses its own faults", List.of("true"), "--hard", "--set", "faults=reset");
+
     assertTrouble("cannot skip nothing", List.of("true"), "--skip", " ");
     assertTrouble("cannot run ./missing", List.of("./missing"));
   }

@@ -27,7 +27,9 @@ abstract class Shaking extends Forking {
       List<String> output,
       String replay,
       String place,
-      boolean untimedRead) {}
+      boolean untimedRead,
+      String flaw,
+      String line) {}
 
   record Run(String ending, long injected) {}
 

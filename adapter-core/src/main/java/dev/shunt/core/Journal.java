@@ -10,6 +10,12 @@ public interface Journal {
   /** The gate, as a waiter for this socket's input is about to sleep. */
   void sleeping(TcpSocket socket, int state, long tail, long head, long tcpBytesDue);
 
+  /**
+   * After a late answer: a read has returned bytes that were there before the latest request was
+   * sent, or with false, the program has caught up.
+   */
+  void lagging(TcpSocket socket, boolean behind);
+
   /** One of the single calls into which a gather or scatter was split. */
   void piece(TcpSocket socket, long length, long result, long ringBytes);
 

@@ -23,6 +23,9 @@ public interface Kernel extends SocketCalls {
   /** Whether a read would return at once: with bytes, the end of the stream or an error. */
   boolean isReadable(TcpSocket socket) throws IOException;
 
+  /** Whether the end of the stream or a reset has arrived, even behind bytes that are unread. */
+  boolean hasInputEnded(TcpSocket socket) throws IOException;
+
   /** Whether a write would return at once. */
   boolean isWritable(TcpSocket socket) throws IOException;
 

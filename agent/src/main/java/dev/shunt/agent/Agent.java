@@ -1,5 +1,6 @@
 package dev.shunt.agent;
 
+import dev.shunt.agent.diagnosis.Diagnosis;
 import dev.shunt.agent.diagnosis.Injection;
 import dev.shunt.agent.diagnosis.RunningJvm;
 import dev.shunt.agent.jdk.JdkRewriter;
@@ -11,8 +12,11 @@ import dev.shunt.agent.rewrite.Bridge;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layers;
 import dev.shunt.core.SocketCalls;
+import dev.shunt.core.options.Nodes;
 import dev.shunt.core.options.OptionException;
 import dev.shunt.core.options.Options;
+import dev.shunt.core.options.RequestPattern;
+import dev.shunt.core.options.Setting;
 import dev.shunt.core.perturb.RetryLayer;
 import dev.shunt.core.perturb.SplitLayer;
 import dev.shunt.core.redirect.RedirectLayer;
@@ -20,6 +24,7 @@ import dev.shunt.core.support.Log;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,14 +80,39 @@ public abstract class Agent {
    */
   public final synchronized Injection inject(String rules, long seed, @Nullable String traceDir)
       throws IOException {
-    if (host == null || !host.checkHooks()) {
-      throw new IllegalStateException("Shunt cannot inject faults: " + whyUnfit());
-    }
     try {
-      return new Injection(host.diagnosis, name, rules, seed, traceDir);
+      return new Injection(diagnosis(), name, rules, seed, traceDir);
     } catch (OptionException bad) {
       throw new IllegalArgumentException(bad.getMessage(), bad);
     }
+  }
+
+  /**
+   * Follows this JVM's requests from now on, and forgets those sent so far. The JUnit extension
+   * calls this and {@link #sent} by name too.
+   *
+   * @param keep whether to keep those that follow
+   */
+  public final synchronized void followRequests(boolean keep) {
+    diagnosis().followRequests().restart(keep);
+  }
+
+  /** The names of the kept requests that went to these servers, and begin so. */
+  public final synchronized List<String> sent(String servers, String beginning) {
+    try {
+      return diagnosis()
+          .followRequests()
+          .named(new Nodes(new Setting("the server", servers)), new RequestPattern(beginning));
+    } catch (OptionException bad) {
+      throw new IllegalArgumentException(bad.getMessage(), bad);
+    }
+  }
+
+  private Diagnosis diagnosis() {
+    if (host == null || !host.checkHooks()) {
+      throw new IllegalStateException("Shunt cannot inject faults: " + whyUnfit());
+    }
+    return host.diagnosis;
   }
 
   /** Returns false for a bad option, or if {@code strict} is not satisfied. */
@@ -172,6 +202,7 @@ public abstract class Agent {
               || existsToTrace()
               || prints(options)
               || options.traceDir != null
+              || options.requests
               || !options.faults.isEmpty();
       String missing = checksNow ? new Linkage().findMissingMember() : null;
       if (missing != null) {

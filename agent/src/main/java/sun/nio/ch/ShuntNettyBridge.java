@@ -2,6 +2,7 @@ package sun.nio.ch;
 
 import java.io.IOException;
 import java.lang.ref.Reference;
+import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import jdk.internal.vm.annotation.DontInline;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,10 @@ public final class ShuntNettyBridge {
 
   public static void handingOut(Object channel) {
     HOOKS.handingOut(channel);
+  }
+
+  public static void dialling(Object socket, SocketAddress peer) {
+    HOOKS.dialling(peer);
   }
 
   public static int newSocketStreamFd(boolean ipv6) throws IOException {

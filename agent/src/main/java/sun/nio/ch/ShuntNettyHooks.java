@@ -1,6 +1,7 @@
 package sun.nio.ch;
 
 import java.io.IOException;
+import java.net.SocketAddress;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -43,6 +44,9 @@ public abstract class ShuntNettyHooks {
 
   /** A channel's {@code fd()} has been called. */
   public abstract void handingOut(Object channel);
+
+  /** This thread is about to connect to that peer. */
+  public abstract void dialling(SocketAddress peer);
 
   public abstract int newSocketStreamFd(boolean ipv6) throws IOException;
 

@@ -3,6 +3,7 @@ package dev.shunt.cli;
 import dev.shunt.analysis.Trouble;
 import dev.shunt.cli.io.Exit;
 import dev.shunt.cli.io.Terminal;
+import dev.shunt.core.options.FaultKey;
 import dev.shunt.core.options.FaultKind;
 import dev.shunt.core.options.Option;
 import dev.shunt.core.options.Spelling;
@@ -44,8 +45,8 @@ final class HelpCommand implements Callable<Integer> {
     } else {
       List<String> topics = new ArrayList<>(List.of(OPTIONS, FAULTS));
       topics.addAll(shunt.getSubcommands().keySet());
-      String nearest = Spelling.nearest(String.valueOf(topic), topics);
-      throw new Trouble("there is no help on '" + topic + "'; did you mean '" + nearest + "'?");
+      throw new Trouble(
+          "there is no help on '" + topic + "'" + Spelling.hint(String.valueOf(topic), topics));
     }
     return Exit.FINE;
   }
@@ -64,18 +65,23 @@ final class HelpCommand implements Callable<Integer> {
 
   private void listFaults() throws IOException {
     terminal.line("The option faults takes rules of the form KIND[:KEY=VALUE]..., joined by +.");
+    terminal.line("With faults=@FILE, each line holds one, and # begins a comment.");
     terminal.line("Every kind takes the keys " + String.join(", ", FaultKind.COMMON_KEYS) + ".");
     terminal.line("\nA correct program survives these, and the kind legal stands for them all:");
     listFaults(true);
     terminal.line("\nThese break a connection, or slow it down:");
     listFaults(false);
+    terminal.line("\nThe keys:");
+    for (FaultKey key : FaultKey.values()) {
+      entry(key.label + "=" + key.form, key.meaning);
+    }
   }
 
   private void listFaults(boolean legal) throws IOException {
     for (FaultKind kind : FaultKind.values()) {
       if (kind.legal == legal) {
-        String keys = kind.ownKeys.isEmpty() ? "" : " (" + kind.ownKeys.replace(" ", ", ") + ")";
-        entry(kind.label + keys, kind.meaning);
+        String keys = String.join(", ", kind.ownKeys());
+        entry(kind.label + (keys.isEmpty() ? "" : " (" + keys + ")"), kind.meaning);
       }
     }
   }

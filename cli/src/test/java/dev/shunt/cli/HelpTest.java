@@ -2,6 +2,7 @@ package dev.shunt.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shunt.core.options.FaultKey;
 import dev.shunt.core.options.FaultKind;
 import dev.shunt.core.options.Option;
 import java.io.IOException;
@@ -23,6 +24,10 @@ class HelpTest {
     for (Option option : Option.values()) {
       Outcome.of("help", "options").exits(0).prints("  " + option.key + "=", option.meaning);
       assertThat(Files.readString(Path.of("../docs/options.md"))).contains("`" + option.key + "=");
+    }
+    for (FaultKey key : FaultKey.values()) {
+      Outcome.of("help", "faults").exits(0).prints("  " + key.label + "=", key.meaning);
+      assertThat(Files.readString(Path.of("../docs/faults.md"))).contains("`" + key.label + "=");
     }
     for (FaultKind kind : FaultKind.values()) {
       Outcome.of("help", "faults").exits(0).prints("  " + kind.label, kind.meaning);

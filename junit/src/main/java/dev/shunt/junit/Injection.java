@@ -44,14 +44,31 @@ final class Injection {
     return arm(prepare(), rules, seed, traceDir);
   }
 
+  /**
+   * Follows this JVM's requests from now on. It forgets those sent so far, and keeps later ones if
+   * asked.
+   */
+  static void followRequests(boolean keep) {
+    call(prepare(), "followRequests", keep);
+  }
+
+  static List<String> sent(String servers, String beginning) {
+    return texts(call(prepare(), "sent", servers, beginning));
+  }
+
   /** A sentence for each rule that has not fired. */
   List<String> complaints() {
-    return ((List<?>) call(inAgent, "complaints")).stream().map(String::valueOf).toList();
+    return texts(call(inAgent, "complaints"));
   }
 
   /** Resets the connections that were made or used since the rules were armed. */
   void abortConnections() {
     call(inAgent, "abortConnections");
+  }
+
+  /** Gives another thread a moment to close the socket that the rules have broken. */
+  void awaitClose() {
+    call(inAgent, "awaitClose");
   }
 
   void lift() {
@@ -61,6 +78,10 @@ final class Injection {
   private static Injection arm(Object agent, String rules, long seed, @Nullable Path traceDir) {
     return new Injection(
         call(agent, "inject", rules, seed, traceDir == null ? null : traceDir.toString()));
+  }
+
+  private static List<String> texts(Object list) {
+    return ((List<?>) list).stream().map(String::valueOf).toList();
   }
 
   private static Object call(Object target, String name, @Nullable Object... arguments) {

@@ -1,6 +1,5 @@
 package dev.shunt.junit;
 
-import dev.shunt.analysis.search.Search;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -20,7 +19,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  * last invocation fails with the line, the stack, and an annotation that repeats just that fault.
  * It also fails if nothing could be injected.
  *
- * <p>This implies {@link WithFaults}.
+ * <p>This implies {@link WithFaults}. It cannot share a method with {@code @ParameterizedTest}, but
+ * works in a {@code @ParameterizedClass}.
  */
 @Documented
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
@@ -30,8 +30,17 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @ExtendWith(ShakeExtension.class)
 @Execution(ExecutionMode.SAME_THREAD)
 public @interface Shake {
-  /** How often the test runs under faults, unless one run fails. */
-  int runs() default Search.LEGAL_RUNS;
+  /**
+   * How often the test runs under faults, unless one run fails. 0 means 20, or up to 200 with
+   * {@link #hard}.
+   */
+  int runs() default 0;
+
+  /**
+   * Breaks one connection in each run instead. The test may then throw, and fails only for a hang,
+   * a swallowed timeout, a wrong answer or a leaked socket.
+   */
+  boolean hard() default false;
 
   /** The first run's seed, which decides where faults strike. Each later run adds one. */
   long seed() default 1;

@@ -11,9 +11,12 @@ import dev.shunt.core.options.Setting;
 import dev.shunt.core.text.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.annotation.Annotation;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -56,6 +59,17 @@ final class ShakeExtension implements TestTemplateInvocationContextProvider {
   @Override
   public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
       ExtensionContext context) {
+    if (Arrays.stream(context.getRequiredTestMethod().getAnnotations())
+        .map(Annotation::annotationType)
+        .anyMatch(
+            type ->
+                AnnotationSupport.isAnnotated(type, TestTemplate.class)
+                    && type != Shake.class
+                    && !AnnotationSupport.isAnnotated(type, Shake.class))) {
+      throw new ExtensionConfigurationException(
+          "@Shake repeats a test by itself, so it cannot share a method with @ParameterizedTest or @RepeatedTest:"
+              + " put it in a @ParameterizedClass, or give each case a method");
+    }
     Injection.prepare();
     return AnnotationSupport.findAnnotation(context.getTestMethod(), Shake.class).stream()
         .map(ShakeExtension::request)
@@ -64,14 +78,14 @@ final class ShakeExtension implements TestTemplateInvocationContextProvider {
 
   private static Search.Request request(Shake shake) {
     try {
-      new Setting("runs", Integer.toString(shake.runs())).integer(1, Integer.MAX_VALUE);
+      new Setting("runs", Integer.toString(shake.runs())).integer(0, Integer.MAX_VALUE);
       List<String> rules =
           shake.faults().isBlank()
               ? List.of()
               : Search.textsOf(
                   FaultRules.parse(new Setting("faults", shake.faults()), System.getenv()));
       return new Search.Request(
-          shake.runs(),
+          shake.runs() > 0 ? shake.runs() : shake.hard() ? Search.HARD_RUNS : Search.LEGAL_RUNS,
           Search.SHRINK_RUNS,
           shake.seed(),
           shake.timeout().isBlank()
@@ -80,7 +94,7 @@ final class ShakeExtension implements TestTemplateInvocationContextProvider {
           rules,
           List.of(shake.skip()),
           false,
-          false);
+          shake.hard());
     } catch (OptionException bad) {
       throw new ExtensionConfigurationException("@Shake: " + bad.getMessage(), bad);
     }
@@ -123,6 +137,10 @@ final class ShakeExtension implements TestTemplateInvocationContextProvider {
     Schedule schedule = bug.failure().schedule();
     String rules = schedule.toPaste().replace("\\", "\\\\").replace("\"", "\\\"");
     String seed = bug.shrunk().pinned() ? "" : ", seed = " + schedule.seed() + "L";
-    return "@Shake(faults = \"" + Text.printable(rules) + "\", runs = 1" + seed + ")";
+    return "@Shake(faults = \""
+        + Text.printable(rules)
+        + (schedule.hard() ? "\", hard = true" : "\", runs = 1")
+        + seed
+        + ")";
   }
 }

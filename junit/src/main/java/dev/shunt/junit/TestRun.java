@@ -73,13 +73,15 @@ final class TestRun
             watch,
             Injection.arm(rules, schedule.seed(), traceDir),
             context.getRequiredTestMethod(),
-            this);
+            this,
+            schedule.hard());
   }
 
   @Override
   public void afterEach(ExtensionContext context) throws IOException {
     if (watchdog != null && watchdog.dismiss() != null && thrown == null && !ordinary) {
-      throw new TestAbortedException("it hung; the last invocation says more");
+      throw new TestAbortedException(
+          "it was stopped; if that shows a bug, the last invocation says more");
     }
   }
 
@@ -91,7 +93,11 @@ final class TestRun
     }
     throw ordinary
         ? failure
-        : new TestAbortedException("it failed; the last invocation says more", failure);
+        : new TestAbortedException(
+            schedule.hard()
+                ? "it failed, as it may under a hard fault"
+                : "it failed; the last invocation says more",
+            failure);
   }
 
   @Override

@@ -52,6 +52,11 @@ final class TestRunner implements Runner {
   }
 
   @Override
+  public boolean isInThisJvm() {
+    return true;
+  }
+
+  @Override
   public String whyIdle(Survey survey) {
     return "the test used no TCP connection that Shunt can see";
   }

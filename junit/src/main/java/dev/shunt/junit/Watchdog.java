@@ -27,6 +27,7 @@ final class Watchdog {
   private final Injection injection;
   private final Method test;
   private final Closeable files;
+  private final boolean hard;
 
   // Under this monitor, so that no interrupt follows the run's end.
   private boolean dismissed;
@@ -37,8 +38,9 @@ final class Watchdog {
    *
    * @param files to be removed if the JVM has to end
    */
-  Watchdog(Watch watch, Injection injection, Method test, Closeable files) {
+  Watchdog(Watch watch, Injection injection, Method test, Closeable files, boolean hard) {
     this.files = files;
+    this.hard = hard;
     this.watch = watch;
     this.injection = injection;
     this.test = test;
@@ -57,9 +59,16 @@ final class Watchdog {
       // Whoever has set it, a pending interrupt would close the trace's channel, and spoil the next
       // run.
       Thread.interrupted();
+      if (hard && ending == null) {
+        injection.awaitClose();
+      }
       injection.lift();
       if (ending == null) {
         watch.freeze();
+      }
+      if (hard) {
+        // A pooled connection may be out of step, and would spoil the next run.
+        injection.abortConnections();
       }
     }
     return ending;

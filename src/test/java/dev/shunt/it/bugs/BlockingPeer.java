@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
 
-/** A correct peer for one connection, on a blocking socket in a thread of this JVM. */
+/** A correct peer, with a blocking socket and a thread of this JVM for each connection. */
 final class BlockingPeer {
   private BlockingPeer() {}
 
@@ -13,15 +13,20 @@ final class BlockingPeer {
     void hold(Socket client) throws Exception;
   }
 
-  /** Returns the port. The connection stays open until the client has closed it. */
+  /** Returns the port. A connection stays open until the client has closed it. */
   static int serve(Conversation conversation) throws IOException {
     ServerSocket listener = new ServerSocket();
     listener.bind(Wire.loopback(0));
+    accept(listener, conversation);
+    return listener.getLocalPort();
+  }
+
+  private static void accept(ServerSocket listener, Conversation conversation) {
     Thread peer =
         new Thread(
             () -> {
-              try (listener;
-                  Socket client = listener.accept()) {
+              try (Socket client = listener.accept()) {
+                accept(listener, conversation);
                 conversation.hold(client);
                 client.getInputStream().readAllBytes();
               } catch (Exception e) {
@@ -31,6 +36,5 @@ final class BlockingPeer {
             "peer");
     peer.setDaemon(true);
     peer.start();
-    return listener.getLocalPort();
   }
 }

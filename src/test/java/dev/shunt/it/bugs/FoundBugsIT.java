@@ -23,13 +23,15 @@ import org.junit.jupiter.api.Test;
 @Tag("heavy")
 class FoundBugsIT {
   private static final String SLF4J = "slf4j-api";
+  private static final String POOL = "commons-pool2";
   private static final String ANNOTATIONS = "tomcat-annotations-api";
 
   private record Verdict(List<Run> runs, Failure failure, List<Failure> failures) {}
 
   private record Run(Integer status, long injected) {}
 
-  private record Failure(List<Fault> faults, List<String> output) {}
+  private record Failure(
+      List<Fault> faults, List<String> output, String flaw, String line, List<String> stack) {}
 
   private record Fault(String kind, String rule, List<String> stack) {}
 
@@ -110,15 +112,55 @@ class FoundBugsIT {
     assertThat(project.run(0, "V=4.4.1; " + shake)).contains("No failure in 3 runs");
   }
 
+  @Test
+  void jedisHandsALateAnswerToTheNextRequest() throws Exception {
+    Verdict buggy = shakeHard(1, List.of(), JedisCache.class, "jedis-2.6.2");
+    assertThat(buggy.failure().flaw()).isEqualTo("wrong-answer");
+    assertThat(buggy.failure().line()).contains("JedisCache.main(");
+    assertThat(buggy.failure().output()).contains("b: value of a");
+    assertThat(shakeHard(0, List.of("--runs", "14"), JedisCache.class, "jedis-3.1.0").runs())
+        .hasSizeGreaterThanOrEqualTo(buggy.runs().size());
+  }
+
+  @Test
+  void jedisLeaksASocketWhoseLoginFails() throws Exception {
+    Verdict buggy = shakeHard(1, List.of(), JedisLogin.class, "jedis-2.6.2", POOL);
+    assertThat(buggy.failure().flaw()).isEqualTo("leak");
+    assertThat(buggy.failure().stack())
+        .anyMatch(frame -> frame.contains("JedisFactory.makeObject("));
+    assertSurvived(shakeHard(0, sameRuns(buggy), JedisLogin.class, "jedis-3.1.0", POOL, SLF4J));
+  }
+
+  @Test
+  void pgJdbcSwallowsItsSocketTimeout() throws Exception {
+    Verdict buggy = shakeHard(1, List.of(), PostgresUpdate.class, "postgresql-42.2.14");
+    assertThat(buggy.failure().flaw()).isEqualTo("swallowed-timeout");
+    assertFaults(buggy.failure(), "VisibleBufferedInputStream.readMore(", "stall");
+    assertThat(
+            shakeHard(0, List.of("--runs", "4"), PostgresUpdate.class, "postgresql-42.2.15").runs())
+        .containsOnly(new Run(1, 1));
+  }
+
+  private Verdict shakeHard(int status, List<String> flags, Class<?> program, String... releases)
+      throws Exception {
+    return shake("--hard", status, flags, program, releases);
+  }
+
+  /** None of these bugs hangs, and a busy machine must not look as if one did. */
   private Verdict shake(int status, List<String> flags, Class<?> program, String... releases)
+      throws Exception {
+    return shake("--timeout=60s", status, flags, program, releases);
+  }
+
+  private Verdict shake(
+      String mode, int status, List<String> flags, Class<?> program, String... releases)
       throws Exception {
     StringBuilder classPath = new StringBuilder(JvmCommand.testClasses().toString());
     for (String release : releases) {
       classPath.append(File.pathSeparator);
       classPath.append(Jars.built("src/test/target/releases/" + release + ".jar"));
     }
-    // None of these bugs hangs, and a busy machine must not look as if one did.
-    List<String> words = new ArrayList<>(List.of("shake", "--json", "--timeout", "60s"));
+    List<String> words = new ArrayList<>(List.of("shake", "--json", mode));
     words.addAll(List.of("--set", "shm-dir=" + sandbox.shmDir()));
     words.addAll(flags);
     words.addAll(List.of("--", Jdk.tool("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));

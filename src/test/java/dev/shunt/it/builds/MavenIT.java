@@ -85,7 +85,10 @@ class MavenIT {
         new Project(
             sandbox, newest ? Jdk.newest() : Jdk.home(), "greeting", "extension", "mocking");
     String dependency = Manual.recipe("junit.md", "<dependency>");
-    project.replace("pom.xml", "</dependencies>", dependency + MOCKITO + "</dependencies>");
+    project.replace(
+        "pom.xml",
+        "</dependencies>",
+        dependency + MOCKITO + "</dependencies>" + Manual.recipe("junit.md", "<repositories>"));
     Greeting.useTheExtension(project);
 
     String output = project.run(1, JACOCO);

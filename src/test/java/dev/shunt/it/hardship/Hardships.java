@@ -114,7 +114,7 @@ public final class Hardships {
   }
 
   /** Packets are lost as they arrive, so their sender hears nothing of it. */
-  private static void firewall(Stream<String> rules) throws Exception {
+  static void firewall(Stream<String> rules) throws Exception {
     shell(
         rules.collect(
             Collectors.joining(
@@ -124,7 +124,7 @@ public final class Hardships {
   }
 
   /** Through the JUnit extension's way into the agent. Returns the step that lifts the rules. */
-  private static Trial.Step inject(List<String> rules) throws ReflectiveOperationException {
+  static Trial.Step inject(List<String> rules) throws ReflectiveOperationException {
     Object agent = Class.forName("dev.shunt.agent.launch.Launcher").getMethod("agent").invoke(null);
     Object injection =
         agent
@@ -134,7 +134,7 @@ public final class Hardships {
     return () -> injection.getClass().getMethod("lift").invoke(injection);
   }
 
-  private static void shell(String script) throws Exception {
+  static void shell(String script) throws Exception {
     if (new ProcessBuilder("sh", "-c", "PATH=$PATH:/usr/sbin; " + script)
             .inheritIO()
             .start()
@@ -144,13 +144,13 @@ public final class Hardships {
     }
   }
 
-  private static void finish(List<? extends Future<?>> steps) throws Exception {
+  static void finish(List<? extends Future<?>> steps) throws Exception {
     for (Future<?> step : steps) {
       step.get();
     }
   }
 
-  private static void print(String title, Trial trial) {
+  static void print(String title, Trial trial) {
     System.out.println(
         title + ": " + String.join("; ", trial.log) + (trial.client.hasSpun() ? "; spun" : ""));
   }

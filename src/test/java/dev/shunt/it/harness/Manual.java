@@ -24,6 +24,9 @@ public final class Manual {
     if (recipes.size() != 1) {
       throw new AssertionError(page + " has " + recipes.size() + " recipes with " + text);
     }
-    return recipes.get(0).replace("/path/to/dummy.jar", Jars.dummy().toString());
+    return recipes
+        .get(0)
+        .replace("/path/to/dummy.jar", Jars.dummy().toString())
+        .replace("/opt/shunt/repository", Jars.shunt().resolveSibling("repository").toString());
   }
 }

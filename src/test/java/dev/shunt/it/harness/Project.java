@@ -13,15 +13,10 @@ import java.util.stream.Stream;
 
 /**
  * A user's project in a sandbox's working directory. Its shell has {@code shunt}, {@code mvn} and
- * an offline {@code gradle}, and a Maven repository in which Shunt is installed.
+ * an offline {@code gradle}, and a Maven repository that holds nothing of Shunt's.
  */
 public final class Project {
   private static final String BRIEF = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
-  private static final Map<String, String> JARS =
-      Map.of(
-          "shunt-core", "adapter-core",
-          "shunt-analysis", "analysis",
-          "shunt-junit", "junit");
 
   private final Sandbox sandbox;
   private final Path home;
@@ -37,7 +32,7 @@ public final class Project {
     for (String folder : folders) {
       copy(Jars.built("src/test/pom.xml").resolveSibling("projects").resolve(folder));
     }
-    installShunt();
+    borrowRepository();
     Files.createSymbolicLink(sandbox.workDir().resolve("shunt.jar"), Jars.shunt());
     String repository = " -Dmaven.repo.local=" + home.resolve("repository");
     program("shunt", "java " + BRIEF + " -jar " + Jars.shunt());
@@ -95,29 +90,13 @@ public final class Project {
   }
 
   /** All but Shunt's own artifacts come from the repository of this build, which stays as it is. */
-  private void installShunt() throws IOException {
+  private void borrowRepository() throws IOException {
     Path repository = Files.createDirectories(home.resolve("repository"));
     try (Stream<Path> groups = Files.list(Path.of(System.getProperty("localRepository")))) {
       for (Path group : groups.filter(group -> !group.endsWith("dev")).toList()) {
         Files.createSymbolicLink(repository.resolve(group.getFileName()), group);
       }
     }
-    String version = System.getProperty("it.version");
-    install("shunt-parent", Jars.built("pom.xml"), version + ".pom");
-    install("shunt-dummy", Jars.built("dummy-passthrough/pom.xml"), version + ".pom");
-    install("shunt-dummy", Jars.dummy(), version + ".jar");
-    for (Map.Entry<String, String> module : JARS.entrySet()) {
-      String jar = module.getValue() + "/target/" + module.getKey() + "-" + version + ".jar";
-      install(module.getKey(), Jars.built(module.getValue() + "/pom.xml"), version + ".pom");
-      install(module.getKey(), Jars.built(jar), version + ".jar");
-    }
-  }
-
-  private void install(String artifact, Path file, String suffix) throws IOException {
-    String version = System.getProperty("it.version");
-    place(
-        file,
-        home.resolve(Path.of("repository/dev/shunt", artifact, version, artifact + "-" + suffix)));
   }
 
   private void program(String name, String command) throws IOException {

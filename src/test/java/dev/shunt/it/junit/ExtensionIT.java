@@ -1,8 +1,8 @@
 package dev.shunt.it.junit;
 
+import static dev.shunt.it.junit.Suite.results;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.gson.Gson;
 import dev.shunt.it.harness.Jars;
 import dev.shunt.it.harness.Jvm;
 import dev.shunt.it.harness.JvmCommand;
@@ -49,6 +49,61 @@ class ExtensionIT {
     assertThat(jvm.connections().stream().anyMatch(report -> report.ringBytes() > 0))
         .isEqualTo(onTheRing);
     assertThat(jvm.warnings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theNetworkIsModelled(boolean onTheRing) throws Exception {
+    Path hosts =
+        Files.writeString(sandbox.workDir().resolve("hosts"), "127.0.0.1 localhost one two\n");
+    JvmCommand command =
+        suite("NetworkSample")
+            .netty("4.2")
+            .flags("-Djdk.net.hosts.file=" + hosts, "-Dio.netty.machineId=02:00:00:00:00:01");
+    if (onTheRing) {
+      command.adapter("pair=always,backoff=false,spin=20ms,contact=60s,log=info");
+    }
+    Jvm jvm = command.run();
+
+    assertThat(results(jvm)).hasSize(14).allMatch(ExtensionIT::passed);
+    assertThat(jvm.connections().stream().anyMatch(report -> report.ringBytes() > 0))
+        .isEqualTo(onTheRing);
+    assertThat(jvm.warnings()).isEmpty();
+  }
+
+  @Test
+  @Tag("heavy")
+  void aHardShakeFindsWrongAnswersAndLeaksAlsoOnAPool() throws Exception {
+    List<Result> results =
+        results(
+            suite(
+                    Stream.of("careful", "pooled", "outOfStep", "pasted", "leaky")
+                        .map("HardSample#"::concat)
+                        .toArray())
+                .run());
+
+    assertThat(results)
+        .filteredOn(result -> result.status().equals("FAILED"))
+        .extracting(Result::method)
+        .containsExactlyInAnyOrder("outOfStep", "pasted", "leaky");
+    assertThat(of(results, "pooled")).anyMatch(result -> result.name().contains("late at byte"));
+    for (String method : List.of("outOfStep", "pasted")) {
+      assertThat(last(results, method).message())
+          .contains("The test took a wrong answer")
+          .endsWith("@Shake(faults = \"late:connection=o1:after=0:hurry=200ms\", hard = true)");
+    }
+    assertThat(last(results, "leaky").message())
+        .containsPattern("At .*LineClient.socket\\(LineClient.java:\\d+\\), a socket is opened");
+  }
+
+  @Test
+  void shakingTakesParametersFromItsClassAndNotFromItsMethod() throws Exception {
+    List<Result> results =
+        results(suite("HardSample#parameterized(java.lang.String)", "HardSample$Cases").run());
+
+    assertThat(last(results, "parameterized").message())
+        .contains("cannot share a method", "@ParameterizedClass");
+    assertThat(of(results, "eachCase")).hasSize(4).allMatch(ExtensionIT::passed);
   }
 
   @ParameterizedTest
@@ -148,19 +203,11 @@ class ExtensionIT {
   }
 
   private JvmCommand suite(Object... tests) throws IOException {
-    JvmCommand command = sandbox.java(Suite.class, tests).library(Jars.dummy());
-    Stream.of("shunt-junit", "shunt-analysis", "shunt-core", "byte-buddy-agent", "HdrHistogram")
-        .forEach(command::libraries);
-    Stream.of("junit-", "opentest4j", "gson").forEach(command::libraries);
-    return command.flags("-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + temporary());
+    return Suite.command(sandbox, tests).flags("-Djava.io.tmpdir=" + temporary());
   }
 
   private Path temporary() throws IOException {
     return Files.createDirectories(sandbox.workDir().resolve("tmp"));
-  }
-
-  private static List<Result> results(Jvm jvm) {
-    return jvm.stdout().stream().map(line -> new Gson().fromJson(line, Result.class)).toList();
   }
 
   private static List<Result> of(List<Result> results, String method) {

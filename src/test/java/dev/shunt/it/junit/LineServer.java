@@ -20,8 +20,12 @@ final class LineServer implements AutoCloseable {
   private final ServerSocket listener;
 
   LineServer() {
+    this("127.0.0.1", 0);
+  }
+
+  LineServer(String address, int port) {
     try {
-      listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+      listener = new ServerSocket(port, 50, InetAddress.getByName(address));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

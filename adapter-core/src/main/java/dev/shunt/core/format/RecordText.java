@@ -90,6 +90,7 @@ public final class RecordText {
               + record.value(Values.DIGEST_LENGTH)
               + " at "
               + record.value(Values.STREAM_OFFSET);
+      case LAG -> record.value(Values.LAG_BEHIND) == 0 ? "is over" : "behind the latest request";
       case DATA, DIGEST -> "at " + record.value(Values.STREAM_OFFSET);
       default -> record.text();
     };

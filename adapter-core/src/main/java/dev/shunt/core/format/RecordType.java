@@ -80,7 +80,9 @@ public enum RecordType {
   /** What the kernel holds of a socket on which nothing has lately moved, if that has changed. */
   QUEUES(82),
   /** The stack from which the socket's latest turn was sent. */
-  SENDER(83);
+  SENDER(83),
+  /** After a late answer, a read has returned bytes that are older than the latest request. */
+  LAG(84);
 
   private static final int FIRST_NOTE = 64;
   private static final @Nullable RecordType[] BY_CODE = new RecordType[256];

@@ -115,6 +115,11 @@ public final class Values {
   public static final int TCP_CLOSE_WAIT = 8;
 
   public static final int SENDER_STACK = 0;
+
+  /** 0 once the program has caught up. */
+  public static final int LAG_BEHIND = 0;
+
+  public static final int LAG_STACK = 1;
   public static final int CONNECT_STACK = 0;
   public static final int BLOCKED_STACK = 0;
   public static final int SLOW_STACK = 0;

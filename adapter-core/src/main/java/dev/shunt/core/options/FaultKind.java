@@ -22,15 +22,32 @@ public enum FaultKind {
   CONNECT_ABORTED(false, 1, 0, "count", "A connect fails without an attempt"),
   CONNECT_REFUSED(false, 1, 0, "count", "A connect is refused"),
   CONNECT_TIMEOUT(false, 1, 127_000, "count time", "A connect gets no answer"),
-  RESET(false, 1, 0, "count after direction", "Both ends see a reset"),
-  EOF(false, 1, 0, "count after direction", "One direction ends"),
-  WRITE_ERROR(false, 1, 0, "count after", "A write fails with a broken pipe"),
-  STALL(false, 1, 86_400_000, "count after direction time", "Nothing moves"),
-  LATENCY(false, 1, 50, "time", "Bytes become readable late"),
-  BANDWIDTH(false, 1, 0, "limit direction", "Bytes move no faster than the limit");
+  RESET(false, 1, 0, "count after direction time request answer", "Both ends see a reset"),
+  EOF(false, 1, 0, "count after direction time request answer", "One direction ends"),
+  WRITE_ERROR(false, 1, 0, "count after request", "A write fails with a broken pipe"),
+  STALL(false, 1, 86_400_000, "count after direction time hurry request answer", "Nothing moves"),
+  LATE(
+      false,
+      1,
+      86_400_000,
+      "count after time hurry request answer",
+      "One answer arrives just after the caller's timeout"),
+  LATENCY(false, 1, 50, "time jitter direction", "Bytes arrive late"),
+  BANDWIDTH(false, 1, 0, "limit shared direction", "Bytes move no faster than the limit"),
+  SLOW_CLOSE(false, 1, 1000, "time direction", "The end of the stream arrives late"),
+  FLAKY(false, 0.1, 0, "count request answer", "A share of the requests meets a reset"),
+  DOWN(false, 1, 86_400_000, "time", "The server has gone: resets, and then refusals"),
+  BLACKHOLE(
+      false, 1, 86_400_000, "time direction hurry", "Silence, and connects that get no answer"),
+  PARTITION(
+      false,
+      1,
+      86_400_000,
+      "time direction hurry",
+      "The same between the nodes of from and those of host");
 
   public static final List<String> COMMON_KEYS =
-      List.of("port", "process", "connection", "rate", "except");
+      List.of("port", "host", "from", "side", "process", "connection", "rate", "except");
 
   public final boolean legal;
 
@@ -41,8 +58,7 @@ public enum FaultKind {
   final double defaultRate;
   final long defaultMillis;
 
-  /** The keys that it takes besides the common ones, between spaces. */
-  public final String ownKeys;
+  private final String ownKeys;
 
   FaultKind(boolean legal, double defaultRate, long defaultMillis, String ownKeys, String meaning) {
     this.legal = legal;
@@ -53,8 +69,9 @@ public enum FaultKind {
     this.meaning = meaning;
   }
 
-  List<String> keys() {
-    List<String> keys = new ArrayList<>(COMMON_KEYS);
+  /** The keys that it takes besides the common ones. */
+  public List<String> ownKeys() {
+    List<String> keys = new ArrayList<>();
     if (!ownKeys.isEmpty()) {
       keys.addAll(List.of(ownKeys.split(" ", -1)));
     }
@@ -64,6 +81,30 @@ public enum FaultKind {
       keys.add("contains");
     }
     return keys;
+  }
+
+  List<String> keys() {
+    List<String> keys = new ArrayList<>(COMMON_KEYS);
+    keys.addAll(ownKeys());
+    return keys;
+  }
+
+  /** The kinds that carry it out. */
+  List<FaultKind> parts() {
+    if (this == DOWN) {
+      return List.of(RESET, CONNECT_REFUSED);
+    }
+    return isOutage() ? List.of(STALL, CONNECT_TIMEOUT) : List.of(this == FLAKY ? RESET : this);
+  }
+
+  /** Whether it lasts for one stretch of time, which all its connections share. */
+  public boolean isOutage() {
+    return this == DOWN || this == BLACKHOLE || this == PARTITION;
+  }
+
+  /** Whether it keeps every byte back for a while. */
+  public boolean holds() {
+    return this == STALL || this == LATE;
   }
 
   /** Whether it ends the connection, or one direction of it. */
@@ -87,6 +128,6 @@ public enum FaultKind {
 
   /** Whether it can act on writes. */
   boolean affectsOutput() {
-    return this != SHORT_READ && this != EMPTY_READ && this != MERGE && this != LATENCY;
+    return this != SHORT_READ && this != EMPTY_READ && this != MERGE && this != LATE;
   }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One kind of fault, and where it applies. */
 public final class FaultRule {
-  /** Of the bytes, as this process sees them. */
+  /** Of the bytes, as the struck end sees them. */
   public enum Direction {
     IN,
     OUT,
@@ -17,106 +17,149 @@ public final class FaultRule {
   public static final long ANYWHERE = -1;
 
   private static final long NANOS_PER_MILLI = 1_000_000;
+  private static final List<FaultKind> INPUT_BY_DEFAULT =
+      List.of(FaultKind.EOF, FaultKind.STALL, FaultKind.LATENCY, FaultKind.SLOW_CLOSE);
 
-  /** What the user typed. The rules that {@code legal} stands for share it. */
+  /**
+   * What the user typed. The rules that one such as {@code legal} or {@code down} stands for share
+   * it.
+   */
   public final String text;
 
+  /** What it does, which may be a part of the kind that was typed. */
   public final FaultKind kind;
+
+  public final FaultKind typedKind;
+  public final Target target;
   public final double rate;
   public final long after;
   public final long until;
   public final long at;
   public final long maxBytes;
   public final long nanos;
+
+  /** Whether {@link #nanos} was typed. */
+  public final boolean hasTime;
+
+  public final long jitterNanos;
+
+  /** 0 if timeouts take their time. */
+  public final long hurryNanos;
+
   public final long count;
   public final long bytesPerSecond;
+  public final boolean shared;
 
-  /** Null unless it waits for one call. */
+  /** Null unless it waits for a call or a request. */
   public final @Nullable Aim aim;
 
   /** Where it never fires. */
   public final Places except;
 
-  /** The rule as it was typed: this one, unless it comes from {@link #meeting}. */
+  /**
+   * The rule as it was typed: this one, unless it comes from {@link #meeting} or {@link #mirrored}.
+   */
   public final FaultRule origin;
 
   private final Direction direction;
-  private final @Nullable PortSet ports;
-  private final String process;
-  private final @Nullable String connection;
 
-  FaultRule(String text, FaultKind kind, Map<String, Setting> keys) {
+  FaultRule(String text, FaultKind typedKind, FaultKind kind, Map<String, Setting> keys) {
     this.text = text;
+    this.typedKind = typedKind;
     this.kind = kind;
     origin = this;
-    aim = Aim.of(text, keys);
+    aim = Aim.of(text, typedKind, keys);
+    target = new Target(text, typedKind, keys);
     Setting places = keys.get("except");
     except = places == null ? Places.NONE : Places.parse(places);
-    Setting port = keys.get("port");
-    ports = port == null ? null : new PortSet(port);
-    process = setting(keys, "process", "*").text();
-    Setting label = keys.get("connection");
-    connection = label == null ? null : connectionLabel(label);
     at = keys.containsKey("at") ? setting(keys, "at", "").bytes() : ANYWHERE;
     // Whoever names one place means it.
     boolean pinned =
-        at != ANYWHERE || aim != null || (connection != null && !kind.keys().contains("at"));
+        kind.legal
+            && (at != ANYWHERE
+                || aim != null
+                || (target.connection != null && !kind.keys().contains("at")));
     rate =
         keys.containsKey("rate")
             ? setting(keys, "rate", "").fraction()
-            : pinned ? 1 : kind.defaultRate;
+            : pinned ? 1 : typedKind.defaultRate;
     after = setting(keys, "after", "0").bytes();
     until = keys.containsKey("until") ? positive(setting(keys, "until", "")) : Long.MAX_VALUE;
     maxBytes = keys.containsKey("max") ? positive(setting(keys, "max", "")) : Long.MAX_VALUE;
-    nanos =
-        keys.containsKey("time")
-            ? setting(keys, "time", "").nanos()
-            : kind.defaultMillis * NANOS_PER_MILLI;
-    count = setting(keys, "count", Long.toString(Long.MAX_VALUE)).integer(1, Long.MAX_VALUE);
+    hasTime = keys.containsKey("time");
+    nanos = hasTime ? setting(keys, "time", "").nanos() : typedKind.defaultMillis * NANOS_PER_MILLI;
+    jitterNanos = setting(keys, "jitter", "0s").nanos();
+    hurryNanos = setting(keys, "hurry", "0s").nanos();
+    boolean once =
+        (awaitsRequest() || kind == FaultKind.LATE)
+            && typedKind != FaultKind.FLAKY
+            && !keys.containsKey("rate");
+    count =
+        setting(keys, "count", Long.toString(once ? 1 : Long.MAX_VALUE)).integer(1, Long.MAX_VALUE);
     bytesPerSecond = positive(setting(keys, "limit", "1m"));
-    boolean inputByDefault = kind == FaultKind.EOF || kind == FaultKind.STALL;
-    Direction usual = aim != null ? aim.direction : inputByDefault ? Direction.IN : Direction.BOTH;
-    direction = setting(keys, "direction", usual.name()).choice(Direction.values());
+    shared = setting(keys, "shared", "true").bool();
+    Direction usual =
+        aim != null
+            ? aim.direction
+            : INPUT_BY_DEFAULT.contains(typedKind) ? Direction.IN : Direction.BOTH;
+    Direction typed = setting(keys, "direction", usual.name()).choice(Direction.values());
+    // A handshake needs both directions.
+    direction = kind == FaultKind.CONNECT_TIMEOUT ? Direction.BOTH : typed;
   }
 
-  private FaultRule(FaultRule aimed, boolean output, long offset) {
-    text = aimed.text;
-    kind = aimed.kind;
-    origin = aimed;
+  private FaultRule(FaultRule model, Direction direction, double rate, long after, long at) {
+    this.direction = direction;
+    this.rate = rate;
+    this.after = after;
+    this.at = at;
     aim = null;
-    except = aimed.except;
-    ports = aimed.ports;
-    process = aimed.process;
-    connection = aimed.connection;
-    rate = 1;
-    after = offset + aimed.after;
-    until = aimed.until;
-    maxBytes = aimed.maxBytes;
-    long cut = !kind.cuts() ? 0 : maxBytes < Long.MAX_VALUE ? maxBytes : aimed.after == 0 ? 1 : 0;
-    at = kind.legal ? after + cut : ANYWHERE;
-    nanos = aimed.nanos;
-    count = aimed.count;
-    bytesPerSecond = aimed.bytesPerSecond;
-    direction = output ? Direction.OUT : Direction.IN;
+    text = model.text;
+    kind = model.kind;
+    typedKind = model.typedKind;
+    origin = model.origin;
+    target = model.target;
+    except = model.except;
+    until = model.until;
+    maxBytes = model.maxBytes;
+    nanos = model.nanos;
+    hasTime = model.hasTime;
+    jitterNanos = model.jitterNanos;
+    hurryNanos = model.hurryNanos;
+    count = model.count;
+    bytesPerSecond = model.bytesPerSecond;
+    shared = model.shared;
   }
 
   /** What an aimed rule becomes once its call has come, which begins at this offset. */
   public FaultRule meeting(boolean output, long offset) {
-    return new FaultRule(this, output, offset);
+    long cut = !kind.cuts() ? 0 : maxBytes < Long.MAX_VALUE ? maxBytes : after == 0 ? 1 : 0;
+    return new FaultRule(
+        this,
+        output ? Direction.OUT : Direction.IN,
+        1,
+        offset + after,
+        kind.legal ? offset + after + cut : ANYWHERE);
   }
 
-  public boolean namesEither(int localPort, int peerPort) {
-    return ports != null && ports.containsEither(localPort, peerPort);
+  /** The same as the other end sees it. */
+  public FaultRule mirrored() {
+    return direction == Direction.BOTH
+        ? this
+        : new FaultRule(
+            this, direction == Direction.IN ? Direction.OUT : Direction.IN, rate, after, at);
   }
 
-  public boolean appliesInProcess(String name) {
-    return ProcessName.matches(process, name);
+  public boolean awaitsRequest() {
+    return aim != null && aim.request != null;
   }
 
-  /** The label is such as {@code d3}, for the third connection that this process dialled. */
-  public boolean appliesToConnection(String label, int localPort, int peerPort) {
-    return (connection == null || connection.equals(label))
-        && (ports == null || ports.containsEither(localPort, peerPort));
+  /** Whether it can act on an open connection that neither reads nor writes. */
+  public boolean actsAtOnce() {
+    // An open connection gets its label when it is next used.
+    return target.connection == null
+        && (typedKind.isOutage()
+            || kind == FaultKind.SLOW_CLOSE
+            || (kind.ends() && after == 0 && aim == null));
   }
 
   public boolean appliesToDirection(boolean output) {
@@ -134,15 +177,5 @@ public final class FaultRule {
       throw size.invalid("expected at least 1");
     }
     return size.bytes();
-  }
-
-  private static String connectionLabel(Setting setting) {
-    String label = setting.text();
-    if (!List.of('a', 'd', 'o').contains(label.charAt(0))
-        || !label.substring(1).matches("[1-9][0-9]*")) {
-      throw setting.invalid(
-          "expected such as d1, the first one dialled, or a2, the second accepted");
-    }
-    return label;
   }
 }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Reads {@code KIND[:KEY=VALUE]...} joined by {@code +}, or {@code @FILE} with one rule a line. */
 public final class FaultRules {
@@ -19,6 +20,9 @@ public final class FaultRules {
   private static final List<String> LEGAL_KEYS =
       List.of(
           "port",
+          "host",
+          "from",
+          "side",
           "process",
           "connection",
           "rate",
@@ -29,6 +33,16 @@ public final class FaultRules {
           "direction",
           "except");
 
+  /** A colon goes on with their value, unless a key follows it. */
+  private static final List<String> KEYS_WITH_COLONS = List.of("host", "from", "request", "answer");
+
+  /**
+   * In a rule with a text, where {@code #5} may be a part of that, a space must follow the sign.
+   */
+  private static final Pattern COMMENT = Pattern.compile("(^|\\s)#(\\s|$)|^\\s*#");
+
+  private static final Pattern TEXT_KEY = Pattern.compile("(contains|except|request|answer)\\s*=");
+
   private FaultRules() {}
 
   public static List<FaultRule> parse(Setting setting, Map<String, String> variables) {
@@ -36,10 +50,12 @@ public final class FaultRules {
     if (List.of("off", "none").contains(setting.text())) {
       return rules;
     }
-    // A plus before a digit continues a list of ports.
-    for (String rule : read(setting, variables).split("\\+(?!\\d)|\\R", -1)) {
-      if (!rule.isBlank()) {
-        addRule(rules, rule.strip());
+    for (String line : read(setting, variables).split("\\R", -1)) {
+      // A plus before a digit continues a list of ports.
+      for (String rule : withoutComment(line).split("\\+(?!\\d)", -1)) {
+        if (!rule.isBlank()) {
+          addRule(rules, rule.strip());
+        }
       }
     }
     if (rules.isEmpty()) {
@@ -64,6 +80,12 @@ public final class FaultRules {
     }
   }
 
+  private static String withoutComment(String line) {
+    String rule = COMMENT.split(line + " ", 2)[0];
+    String beforeSign = rule.split("\\s#", 2)[0];
+    return TEXT_KEY.matcher(beforeSign).find() ? rule : beforeSign;
+  }
+
   private static void addRule(List<FaultRule> rules, String text) {
     String[] parts = text.split(":", -1);
     String name = parts[0].strip().toLowerCase(Locale.ROOT);
@@ -72,18 +94,20 @@ public final class FaultRules {
     for (FaultKind kind : FaultKind.values()) {
       names.add(kind.label);
       if (name.equals(kind.label)) {
-        rules.add(new FaultRule(text, kind, keys(text, parts, kind.keys())));
+        for (FaultKind part : kind.parts()) {
+          rules.add(new FaultRule(text, kind, part, keys(text, parts, kind.keys())));
+        }
       } else if (name.equals(LEGAL) && kind.legal) {
-        rules.add(new FaultRule(text, kind, keys(text, parts, LEGAL_KEYS)));
+        rules.add(new FaultRule(text, kind, kind, keys(text, parts, LEGAL_KEYS)));
       }
     }
     if (rules.size() == before) {
       throw new OptionException(
           "unknown fault '"
               + parts[0]
-              + "'; did you mean '"
-              + Spelling.nearest(name, names)
-              + "'? 'shunt help faults' lists them"
+              + "'"
+              + Spelling.hint(name, names)
+              + " 'shunt help faults' lists them"
               + (before > 0 && rules.get(before - 1).aim != null
                   ? ". In a text, write %2B for +"
                   : ""));
@@ -101,14 +125,16 @@ public final class FaultRules {
       }
       if (!valid.contains(key)) {
         throw new OptionException(
-            ("unknown key '" + key + "' in the fault '" + rule + "'; did you mean '")
-                + (Spelling.nearest(key, valid) + "'? It takes " + String.join(", ", valid)));
+            ("unknown key '" + key + "' in the fault '" + rule + "'" + Spelling.hint(key, valid))
+                + (" It takes " + String.join(", ", valid)));
       }
-      keys.put(
-          key,
-          new Setting(
-              key + " in the fault '" + rule + "'",
-              equals < 0 ? "" : parts[i].substring(equals + 1)));
+      StringBuilder value = new StringBuilder(equals < 0 ? "" : parts[i].substring(equals + 1));
+      while (KEYS_WITH_COLONS.contains(key)
+          && i + 1 < parts.length
+          && !parts[i + 1].contains("=")) {
+        value.append(':').append(parts[++i]);
+      }
+      keys.put(key, new Setting(key + " in the fault '" + rule + "'", value.toString()));
     }
     return keys;
   }

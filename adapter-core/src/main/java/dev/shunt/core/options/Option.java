@@ -21,6 +21,8 @@ public enum Option {
   TRACE("DIR", "", "Record every call, in one file for each process"),
   PAYLOAD("SIZE|all", "1m", "The bytes that a trace keeps of each direction of a connection"),
   PLAINTEXT("BOOL", "false", "Let traces and the fault key contains= see inside TLS"),
+  REQUESTS(
+      "BOOL", "false", "Follow requests from the JVM's start, for faults that a test arms later"),
   TRACE_LIMIT("SIZE", "1g", "The size at which recording stops"),
   TRACE_ROLL("BOOL", "false", "Keep recording at trace-limit, and drop the oldest calls"),
   TRACE_FOR("DURATION", "", "Stop recording after this time"),

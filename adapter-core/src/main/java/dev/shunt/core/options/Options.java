@@ -39,6 +39,7 @@ public final class Options {
   public final @Nullable String traceDir;
   public final long payloadBytes;
   public final boolean plaintext;
+  public final boolean requests;
   public final long traceLimitBytes;
   public final boolean traceRolls;
 
@@ -101,6 +102,7 @@ public final class Options {
     Setting payload = settings.get(Option.PAYLOAD);
     payloadBytes = payload.text().equalsIgnoreCase("all") ? Long.MAX_VALUE : payload.bytes();
     plaintext = settings.get(Option.PLAINTEXT).bool();
+    requests = settings.get(Option.REQUESTS).bool();
     traceLimitBytes = traceLimitBytes(settings.get(Option.TRACE_LIMIT));
     traceRolls = settings.get(Option.TRACE_ROLL).bool();
     if (traceRolls && traceLimitBytes < MIN_ROLLING_LIMIT) {

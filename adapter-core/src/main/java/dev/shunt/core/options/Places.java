@@ -24,8 +24,7 @@ public final class Places {
   static Places parse(Setting setting) {
     List<String> places = new ArrayList<>();
     for (String place : setting.text().split("\\|", -1)) {
-      String bytes = setting.part(place).escapedBytes();
-      places.add(new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8));
+      places.add(setting.part(place).escapedText());
     }
     return new Places(places);
   }

@@ -20,6 +20,10 @@ public final class PortSet {
     }
   }
 
+  boolean contains(int port) {
+    return ports.get(port);
+  }
+
   public boolean containsEither(int localPort, int peerPort) {
     return ports.get(localPort) || ports.get(peerPort);
   }

@@ -143,13 +143,20 @@ public final class Setting {
     }
   }
 
+  String escapedText() {
+    return new String(escapedBytes().getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+  }
+
   public OptionException invalid(String problem) {
     return new OptionException("bad value '" + text + "' for " + origin + ": " + problem);
   }
 
   private OptionException notAmong(List<String> words) {
-    String nearest = Spelling.nearest(text, words);
-    return invalid("did you mean '" + nearest + "'? It takes " + String.join(", ", words));
+    String near = Spelling.near(text, words);
+    return invalid(
+        (near == null ? "it" : "did you mean '" + near + "'? It")
+            + " takes "
+            + String.join(", ", words));
   }
 
   private String lowerCase() {

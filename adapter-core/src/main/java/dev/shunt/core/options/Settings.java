@@ -67,7 +67,8 @@ final class Settings {
 
   private void add(String prefix, String key, String value) {
     if (!keys.contains(key)) {
-      throw unknown(prefix + key, prefix + Spelling.nearest(key, keys));
+      String near = Spelling.near(key, keys);
+      throw unknown(prefix + key, near == null ? null : prefix + near);
     }
     values.put(key, new Setting(prefix + key, value));
   }
@@ -88,13 +89,10 @@ final class Settings {
     }
   }
 
-  private static OptionException unknown(String typed, String nearest) {
+  private static OptionException unknown(String typed, @Nullable String near) {
+    String hint = near == null ? "." : "; did you mean '" + near + "'?";
     return new OptionException(
-        "unknown option '"
-            + typed
-            + "'; did you mean '"
-            + nearest
-            + "'? 'shunt help options' lists them");
+        "unknown option '" + typed + "'" + hint + " 'shunt help options' lists them");
   }
 
   /** Splits only at a comma that another {@code key=} follows, so that a path may hold one. */

@@ -2,12 +2,37 @@ package dev.shunt.core.options;
 
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the word that a user most likely meant. */
 public final class Spelling {
   private Spelling() {}
 
-  public static String nearest(String typed, List<String> valid) {
+  /**
+   * What follows an unknown word in a message: a question if a valid one is near, else a full stop.
+   */
+  public static String hint(String typed, List<String> valid) {
+    String near = near(typed, valid);
+    return near == null ? "." : "; did you mean '" + near + "'?";
+  }
+
+  /** Null unless a valid word is a slip of the finger away, or one of the two begins the other. */
+  static @Nullable String near(String typed, List<String> valid) {
+    String word = typed.strip().toLowerCase(Locale.ROOT);
+    String best = nearest(word, valid);
+    if (distance(word, best) <= Math.max(1, word.length() / 3)) {
+      return best;
+    }
+    for (String candidate : valid) {
+      if (Math.min(word.length(), candidate.length()) >= 3
+          && (candidate.startsWith(word) || word.startsWith(candidate))) {
+        return candidate;
+      }
+    }
+    return null;
+  }
+
+  static String nearest(String typed, List<String> valid) {
     String word = typed.toLowerCase(Locale.ROOT);
     String best = valid.get(0);
     for (String candidate : valid) {

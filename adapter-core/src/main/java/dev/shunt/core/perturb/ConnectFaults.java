@@ -13,12 +13,18 @@ import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The faults of one socket's connect. */
 final class ConnectFaults {
   /** How long a connect is given to complete "at once". */
   private static final long AT_ONCE_NANOS = 100_000_000;
+
+  /** Linux gives up on a connect after so long. */
+  private static final long SYN_NANOS = 127_000_000_000L;
+
+  private record Attempt(ProtocolFamily family, InetSocketAddress peer) {}
 
   private final SocketCalls below;
   private final Kernel kernel;
@@ -27,6 +33,13 @@ final class ConnectFaults {
 
   private volatile long pendingUntil = System.nanoTime();
   private volatile boolean timingOut;
+
+  /**
+   * The connect that an outage keeps back. It is made when that ends, as TCP's next try would be.
+   */
+  private final AtomicReference<@Nullable Attempt> keptBack = new AtomicReference<>();
+
+  private volatile @Nullable IOException failedOnResuming;
 
   ConnectFaults(SocketCalls below, Kernel kernel, TcpSocket socket, Dice dice) {
     this.below = below;
@@ -47,8 +60,14 @@ final class ConnectFaults {
     }
     FaultRule timeout = fires(FaultKind.CONNECT_TIMEOUT);
     if (timeout != null) {
-      pendingUntil = System.nanoTime() + timeout.nanos;
-      timingOut = true;
+      boolean heals = timeout.typedKind.isOutage();
+      long left = dice.plan.nanosLeft(timeout);
+      timingOut = !heals || left > SYN_NANOS;
+      keptBack.set(heals ? new Attempt(family, peer) : null);
+      pendingUntil = System.nanoTime() + (heals ? Math.min(left, SYN_NANOS) : left);
+      if (dice.plan.isLifted()) {
+        lift();
+      }
       return socket.isBlocking() && finish() ? 1 : WOULD_BLOCK;
     }
     int result = below.connect(socket, family, peer);
@@ -68,7 +87,29 @@ final class ConnectFaults {
     if (timingOut) {
       throw kernel.failure(socket, Kernel.Failure.CONNECT_TIMED_OUT);
     }
+    if (resume() && socket.isAsynchronous()) {
+      below.await(socket, POLL_OUT, 0, null);
+    }
+    IOException failure = failedOnResuming;
+    if (failure != null) {
+      throw failure;
+    }
     return below.finishConnect(socket);
+  }
+
+  /**
+   * Comes once nothing is pending. Returns whether it has now made the connect that was kept back.
+   */
+  boolean resume() {
+    Attempt attempt = timingOut ? null : keptBack.getAndSet(null);
+    try {
+      if (attempt != null) {
+        below.connect(socket, attempt.family, attempt.peer);
+      }
+    } catch (IOException failure) {
+      failedOnResuming = failure;
+    }
+    return attempt != null;
   }
 
   /** How much longer the connect must seem to be pending. */
@@ -76,7 +117,18 @@ final class ConnectFaults {
     return Math.max(0, pendingUntil - System.nanoTime());
   }
 
+  void lift() {
+    if (keptBack.get() != null) {
+      timingOut = false;
+    }
+    pendingUntil = System.nanoTime();
+  }
+
+  /** The socket is being closed. */
   void abandon() {
+    if (keptBack.getAndSet(null) != null) {
+      timingOut = true;
+    }
     pendingUntil = System.nanoTime();
   }
 

@@ -3,6 +3,8 @@ package dev.shunt.core.perturb;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.options.FaultKind;
 import dev.shunt.core.options.FaultRule;
+import dev.shunt.core.options.RequestPattern;
+import dev.shunt.core.request.LiveRequest;
 import dev.shunt.core.text.Frames;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,9 @@ final class Dice {
   /** Those that still wait for their call. */
   private final List<FaultRule> aimed = new ArrayList<>();
 
+  /** Those that wait for requests, each of which has its own roll. */
+  private final List<FaultRule> forRequests = new ArrayList<>();
+
   Dice(FaultPlan plan, TcpSocket socket, String label, long seed, List<FaultRule> applying) {
     this.plan = plan;
     this.socket = socket;
@@ -39,6 +45,8 @@ final class Dice {
     for (FaultRule rule : applying) {
       if (rule.aim == null) {
         add(rule);
+      } else if (rule.awaitsRequest()) {
+        forRequests.add(rule);
       } else if (roll(rule.kind, false, 0, 0) < rule.rate) {
         aimed.add(rule);
       }
@@ -57,13 +65,14 @@ final class Dice {
   }
 
   synchronized boolean isEmpty() {
-    return rules.isEmpty() && pinned.isEmpty() && aimed.isEmpty();
+    return rules.isEmpty() && pinned.isEmpty() && aimed.isEmpty() && forRequests.isEmpty();
   }
 
   synchronized void clear() {
     rules.clear();
     pinned.clear();
     aimed.clear();
+    forRequests.clear();
   }
 
   synchronized List<FaultRule> aimed(boolean output) {
@@ -74,6 +83,25 @@ final class Dice {
       }
     }
     return found;
+  }
+
+  /** The rules that strike this request, or its answer. */
+  synchronized List<FaultRule> forRequest(LiveRequest request) {
+    List<FaultRule> found = new ArrayList<>();
+    for (FaultRule rule : forRequests) {
+      RequestPattern pattern = Objects.requireNonNull(Objects.requireNonNull(rule.aim).request);
+      if (pattern.matches(request.name, request.isWork)
+          && roll(rule.kind, rule.appliesToDirection(true), request.number, 0) < rule.rate) {
+        found.add(rule);
+      }
+    }
+    return found;
+  }
+
+  /** The latency of the bytes up to this offset. */
+  long latency(FaultRule rule, boolean output, long offset) {
+    return Math.max(
+        0, rule.nanos + (long) (rule.jitterNanos * (2 * roll(rule.kind, output, offset, 1) - 1)));
   }
 
   /** Returns false if the rule has met its call already. */
@@ -163,8 +191,16 @@ final class Dice {
   }
 
   static String timeKey(FaultRule rule) {
-    return ":time="
-        + (rule.nanos % 1_000_000 == 0 ? rule.nanos / 1_000_000 + "ms" : rule.nanos + "ns");
+    return ":time=" + duration(rule.nanos);
+  }
+
+  /** Empty for 0, which is the key's default. */
+  static String optionalKey(String key, long nanos) {
+    return nanos == 0 ? "" : ":" + key + "=" + duration(nanos);
+  }
+
+  private static String duration(long nanos) {
+    return nanos % 1_000_000 == 0 ? nanos / 1_000_000 + "ms" : nanos + "ns";
   }
 
   private static boolean isExcepted(FaultRule rule) {

@@ -2,7 +2,11 @@ package dev.shunt.core.perturb;
 
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.request.Follower;
+import dev.shunt.core.request.LiveRequest;
+import dev.shunt.core.support.Attachment;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +16,14 @@ import org.jspecify.annotations.Nullable;
  * from being closed under it.
  */
 final class Enrolment {
+  private static final Attachment<Enrolment> OF_SOCKET = new Attachment<>();
+
+  /** Null unless its requests are followed. */
+  volatile @Nullable Follower follower;
+
   private final FaultLayer layer;
   private final TcpSocket socket;
-  private final boolean isBuildTools;
+  final boolean isBuildTools;
 
   private volatile @Nullable FaultyConnection top;
 
@@ -23,10 +32,61 @@ final class Enrolment {
 
   private volatile boolean closing;
 
-  Enrolment(FaultLayer layer, TcpSocket socket, boolean isBuildTools) {
+  /** The names of the thread that dialled or listened, and of its groups. */
+  private volatile List<String> makers = List.of();
+
+  private volatile boolean bound;
+
+  private Enrolment(FaultLayer layer, TcpSocket socket, boolean isBuildTools) {
     this.layer = layer;
     this.socket = socket;
     this.isBuildTools = isBuildTools;
+  }
+
+  static @Nullable Enrolment find(@Nullable TcpSocket socket) {
+    return socket == null ? null : OF_SOCKET.find(socket);
+  }
+
+  static Enrolment of(FaultLayer layer, TcpSocket socket, boolean isBuildTools) {
+    synchronized (socket) {
+      Enrolment known = find(socket);
+      if (known == null) {
+        known = new Enrolment(layer, socket, isBuildTools);
+        OF_SOCKET.attach(socket, known);
+      }
+      return known;
+    }
+  }
+
+  static List<String> makersOf(@Nullable TcpSocket socket) {
+    Enrolment known = find(socket);
+    return known == null ? List.of() : known.makers;
+  }
+
+  /** Whether the application has chosen the address that it dials from. */
+  static boolean isBound(@Nullable TcpSocket socket) {
+    Enrolment known = find(socket);
+    return known != null && known.bound;
+  }
+
+  /** The calling thread is about to dial or to listen. */
+  void noteMaker() {
+    List<String> names = new ArrayList<>(List.of(Thread.currentThread().getName()));
+    // The JVM's own two groups hold nearly every thread.
+    for (ThreadGroup group = Thread.currentThread().getThreadGroup();
+        group != null && group.getParent() != null && group.getParent().getParent() != null;
+        group = group.getParent()) {
+      names.add(String.valueOf(group.getName()));
+    }
+    makers = names;
+    bound = socket.local().getAddress() != null && !socket.local().getAddress().isAnyLocalAddress();
+  }
+
+  /** Shows each plan the requests that the next write belongs to. */
+  void meet(List<LiveRequest> requests) {
+    for (FaultyConnection faulty = top; faulty != null; faulty = faulty.beneath) {
+      faulty.aims.meet(requests);
+    }
   }
 
   @Nullable FaultyConnection top() {
@@ -99,8 +159,8 @@ final class Enrolment {
         continue;
       }
       if (!isBuildTools) {
-        Dice dice = plan.diceFor(socket, isNew);
-        stack = dice.isEmpty() ? stack : layer.connectionOn(stack, socket, dice);
+        Dice dice = plan.diceFor(socket, new Parties(layer.directory, socket), isNew);
+        stack = dice.isEmpty() ? stack : layer.connectionOn(stack, this, socket, dice);
       } else if (isNew) {
         // Users keep labels, and these have always counted every connection.
         plan.takeLabel(socket, true);

@@ -4,36 +4,37 @@ import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
 import dev.shunt.core.Layer;
-import dev.shunt.core.ReadyKeys;
-import dev.shunt.core.Registration;
 import dev.shunt.core.Selection;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.os.Memory;
-import dev.shunt.core.support.Attachment;
+import dev.shunt.core.request.Follower;
+import dev.shunt.core.request.RequestParser;
+import dev.shunt.core.request.SentRequests;
 import dev.shunt.core.text.BuildTools;
 import dev.shunt.core.text.Frames;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
-import java.nio.channels.SelectionKey;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the plans that are armed, and sends each socket's calls through those that apply to it. */
 public final class FaultLayer extends Layer {
   private static final int SINK_BYTES = 64 << 10;
-  private static final Attachment<Enrolment> ENROLMENT = new Attachment<>();
+
+  /** Time for another thread to close a socket that the program has given up. */
+  private static final long CLOSING_NANOS = 300_000_000;
+
+  final Directory directory;
+  private final RequestTap requests;
 
   private final Host host;
   private final Courier courier;
-  private final Set<Pushback> pushedBack = ConcurrentHashMap.newKeySet();
+  private final FaultySelect selects;
 
   /** The oldest first. Replaced as a whole, under this monitor. */
   private volatile List<FaultPlan> plans = List.of();
@@ -42,7 +43,14 @@ public final class FaultLayer extends Layer {
   private volatile boolean expectsPlans;
 
   public FaultLayer(SocketCalls next, Host host) {
-    super(next);
+    this(new RequestTap(next), host);
+  }
+
+  private FaultLayer(RequestTap requests, Host host) {
+    super(requests);
+    this.requests = requests;
+    this.selects = new FaultySelect(requests);
+    this.directory = new Directory(host);
     this.host = host;
     this.courier = new Courier(host);
   }
@@ -52,6 +60,28 @@ public final class FaultLayer extends Layer {
     expectsPlans = true;
   }
 
+  /** Follows the requests of dialled connections from now on. */
+  public void followRequests(RequestParser.Factory parsers) {
+    // A request's write can begin a hold while another thread waits for input.
+    expectPlans();
+    requests.begin(parsers);
+  }
+
+  public SentRequests sentRequests() {
+    return requests.sent;
+  }
+
+  /** Lets a close that is under way get into the trace, where its absence would mean a leak. */
+  public void awaitClose(FaultPlan plan) {
+    TcpSocket socket = plan.lastBroken();
+    for (long start = System.nanoTime();
+        socket != null
+            && host.sockets().get(socket.number) == socket
+            && System.nanoTime() - start < CLOSING_NANOS; ) {
+      Pause.unpinned(FaultyConnection.HOLD_STEP_NANOS);
+    }
+  }
+
   /** The plan applies to open connections too. */
   public synchronized void arm(FaultPlan plan) {
     plan.serial = ++lastSerial;
@@ -59,8 +89,9 @@ public final class FaultLayer extends Layer {
     armed.add(plan);
     plans = armed;
     for (TcpSocket socket : host.sockets().snapshot()) {
-      // One that has made no call yet may be a build tool's, unless the user has named its port.
-      if (socket.isEstablished() && plan.endsAtOnce(socket, ENROLMENT.find(socket) == null)) {
+      // One that has made no call yet may be a build tool's, unless the user has named it.
+      if (socket.isEstablished()
+          && plan.actsAtOnce(new Parties(directory, socket), Enrolment.find(socket) == null)) {
         try {
           enrol(socket, false).endIfDue(armed);
         } catch (IOException endedMeanwhile) {
@@ -76,7 +107,7 @@ public final class FaultLayer extends Layer {
     armed.remove(plan);
     plans = armed;
     for (TcpSocket socket : host.sockets().snapshot()) {
-      Enrolment enrolment = ENROLMENT.find(socket);
+      Enrolment enrolment = Enrolment.find(socket);
       if (enrolment != null) {
         enrolment.lift(plan);
       }
@@ -87,7 +118,7 @@ public final class FaultLayer extends Layer {
   public void abortConnections(FaultPlan plan) {
     for (TcpSocket socket : host.sockets().snapshot()) {
       try {
-        Enrolment enrolment = ENROLMENT.find(socket);
+        Enrolment enrolment = Enrolment.find(socket);
         if (enrolment != null) {
           enrolment.abortIfUsedUnder(plan, callsOf(socket));
         }
@@ -98,8 +129,17 @@ public final class FaultLayer extends Layer {
   }
 
   @Override
+  public void listen(TcpSocket socket, int backlog) throws IOException {
+    enrolCaller(socket).noteMaker();
+    next.listen(socket, backlog);
+  }
+
+  @Override
   public int connect(TcpSocket socket, ProtocolFamily family, InetSocketAddress peer)
       throws IOException {
+    Enrolment enrolment = enrolCaller(socket);
+    enrolment.noteMaker();
+    requests.followerOf(enrolment, socket, directory);
     return catchUp(socket, true).connect(socket, family, peer);
   }
 
@@ -123,19 +163,43 @@ public final class FaultLayer extends Layer {
 
   @Override
   public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
-    return catchUp(socket, false).write(socket, from, offset, length);
+    SocketCalls calls = catchUp(socket, false);
+    Enrolment enrolment = enrolCaller(socket);
+    Follower follower = requests.followerOf(enrolment, socket, directory);
+    if (follower == null) {
+      return calls.write(socket, from, offset, length);
+    }
+    enrolment.meet(follower.offer(from, offset, length));
+    long count = calls.write(socket, from, offset, length);
+    follower.wrote(count);
+    return count;
   }
 
   @Override
   public long transfer(TcpSocket socket, FileSource file, long position, long length)
       throws IOException {
-    return catchUp(socket, false).transfer(socket, file, position, length);
+    long count = catchUp(socket, false).transfer(socket, file, position, length);
+    Enrolment enrolment = enrolCaller(socket);
+    Follower follower = enrolment.follower;
+    if (follower != null) {
+      enrolment.meet(follower.sentFile(count));
+    }
+    return count;
   }
 
   @Override
   public boolean plaintext(TcpSocket socket, boolean sent, byte[] bytes) throws IOException {
-    // TLS can still have bytes to give after the close, when the number may be another socket's.
-    return enrolCaller(socket).isClosing() || catchUp(socket, false).plaintext(socket, sent, bytes);
+    Enrolment enrolment = enrolCaller(socket);
+    if (enrolment.isClosing()) {
+      // TLS can still have bytes to give, when the number may be another socket's.
+      return true;
+    }
+    SocketCalls calls = catchUp(socket, false);
+    Follower follower = sent ? requests.followerOf(enrolment, socket, directory) : null;
+    if (follower != null) {
+      enrolment.meet(follower.offerPlaintext(bytes));
+    }
+    return calls.plaintext(socket, sent, bytes);
   }
 
   @Override
@@ -181,41 +245,22 @@ public final class FaultLayer extends Layer {
     if (dropsInput) {
       dropInput(socket);
     }
+    directory.closing(socket);
     next.close(socket);
   }
 
   @Override
   public void exiting() {
+    if (host.journal() != null && !plans.isEmpty()) {
+      awaitClose(plans.get(0));
+    }
     courier.exiting();
     next.exiting();
   }
 
-  /** The kernel keeps reporting a hidden event, so the rest of the wait is spent in steps. */
   @Override
   public void select(Selection selection, long timeoutMillis) throws IOException {
-    long start = System.nanoTime();
-    try {
-      for (long left = timeoutMillis; ; ) {
-        List<Registration> unread = readersOfPushedBackBytes(selection);
-        next.select(selection, unread.isEmpty() ? left : 0);
-        for (Registration key : unread) {
-          selection.ready().merge(key, POLL_IN);
-        }
-        boolean hidSome = hideHeldEvents(selection.ready());
-        if (!hidSome
-            || left == 0
-            || selection.ready().size() > 0
-            || selection.wokenDuringFault
-            || Thread.currentThread().isInterrupted()) {
-          return;
-        }
-        Pause.unpinned(FaultyConnection.HOLD_STEP_NANOS);
-        long spentMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-        left = timeoutMillis < 0 ? -1 : Math.max(0, timeoutMillis - spentMillis);
-      }
-    } finally {
-      selection.wokenDuringFault = false;
-    }
+    selects.select(selection, timeoutMillis);
   }
 
   @Override
@@ -224,10 +269,11 @@ public final class FaultLayer extends Layer {
     return next.wakeUp(selection);
   }
 
-  FaultyConnection connectionOn(@Nullable FaultyConnection beneath, TcpSocket socket, Dice dice) {
+  FaultyConnection connectionOn(
+      @Nullable FaultyConnection beneath, Enrolment enrolment, TcpSocket socket, Dice dice) {
     Pushback below =
-        new Pushback(beneath == null ? next : beneath, socket, host.memory(), pushedBack);
-    return new FaultyConnection(beneath, below, courier, dice);
+        new Pushback(beneath == null ? next : beneath, socket, host.memory(), selects.pushedBack);
+    return new FaultyConnection(beneath, below, courier, dice, enrolment);
   }
 
   /** A close with unread bytes would reset the peer. */
@@ -255,35 +301,6 @@ public final class FaultLayer extends Layer {
     }
   }
 
-  private List<Registration> readersOfPushedBackBytes(Selection selection) {
-    List<Registration> readers = new ArrayList<>();
-    for (Pushback pushback : pushedBack) {
-      for (Registration key : pushback.socket.registrations()) {
-        if (key.selection == selection
-            && key.isValid()
-            && (key.interests() & SelectionKey.OP_READ) != 0) {
-          readers.add(key);
-        }
-      }
-    }
-    return readers;
-  }
-
-  private static boolean hideHeldEvents(ReadyKeys ready) throws IOException {
-    boolean hidSome = false;
-    for (int i = ready.size() - 1; i >= 0; i--) {
-      int hidden = 0;
-      for (FaultyConnection faulty = topOf(ready.key(i).socket);
-          faulty != null;
-          faulty = faulty.beneath) {
-        hidden |= faulty.hiddenEvents(ready.events(i));
-      }
-      hidSome |= hidden != 0;
-      ready.removeEvents(i, hidden);
-    }
-    return hidSome;
-  }
-
   /** A connection takes its turn in a plan's numbering when it is made, or else when first used. */
   private SocketCalls catchUp(TcpSocket socket, boolean isNew) {
     enrolCaller(socket).catchUp(plans, isNew);
@@ -295,28 +312,20 @@ public final class FaultLayer extends Layer {
     return top == null ? next : top;
   }
 
-  private static @Nullable FaultyConnection topOf(@Nullable TcpSocket socket) {
-    Enrolment known = socket == null ? null : ENROLMENT.find(socket);
+  static @Nullable FaultyConnection topOf(@Nullable TcpSocket socket) {
+    Enrolment known = Enrolment.find(socket);
     return known == null ? null : known.top();
   }
 
   /** The first caller tells whose connection it is. */
   private Enrolment enrolCaller(TcpSocket socket) {
-    Enrolment known = ENROLMENT.find(socket);
+    Enrolment known = Enrolment.find(socket);
     return known != null
         ? known
         : enrol(socket, BuildTools.isCaller(Frames.current(), host.options().name));
   }
 
   private Enrolment enrol(TcpSocket socket, boolean isBuildTools) {
-    synchronized (socket) {
-      Enrolment known = ENROLMENT.find(socket);
-      if (known != null) {
-        return known;
-      }
-      Enrolment enrolment = new Enrolment(this, socket, isBuildTools);
-      ENROLMENT.attach(socket, enrolment);
-      return enrolment;
-    }
+    return Enrolment.of(this, socket, isBuildTools);
   }
 }

@@ -3,13 +3,16 @@ package dev.shunt.core.perturb;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
 import dev.shunt.core.TcpSocket;
+import dev.shunt.core.options.FaultKind;
 import dev.shunt.core.options.FaultRule;
 import dev.shunt.core.support.Log;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,12 @@ public final class FaultPlan {
   private final @Nullable Journal ownJournal;
   private final Map<FaultRule, Long> firings = new HashMap<>();
   private final Map<Character, Long> turns = new HashMap<>();
+
+  /** When each outage first struck, by its rule's text. */
+  private final Map<String, Long> outages = new HashMap<>();
+
+  private final Map<FaultRule, Throttle.Link[]> links = new HashMap<>();
+  private volatile @Nullable TcpSocket lastBroken;
   private volatile boolean lifted;
 
   /** Its place among the layer's plans, from 1 on. Set before any other thread sees the plan. */
@@ -55,7 +64,12 @@ public final class FaultPlan {
     String name = host.options().name;
     Map<String, String> unfired = new LinkedHashMap<>();
     for (FaultRule rule : rules) {
-      String why = rule.appliesInProcess(name) ? "" : ", as this process is called '" + name + "'";
+      String why =
+          !rule.target.includesProcess(name)
+              ? ", as this process is called '" + name + "'"
+              : rule.typedKind == FaultKind.PARTITION
+                  ? ": no connection is known to join those nodes. A node's own are known by its threads, or by an address that they bind"
+                  : "";
       unfired.put(rule.text, "the fault '" + rule.text + "' never fired" + why);
     }
     for (FaultRule rule : firings.keySet()) {
@@ -76,40 +90,78 @@ public final class FaultPlan {
     return role + Long.toString(turn);
   }
 
-  synchronized Dice diceFor(TcpSocket socket, boolean isNew) {
+  synchronized Dice diceFor(TcpSocket socket, Parties parties, boolean isNew) {
     String label = takeLabel(socket, isNew);
     List<FaultRule> applying = new ArrayList<>();
     for (FaultRule rule : rules) {
-      if (rule.appliesInProcess(host.options().name)
-          && rule.appliesToConnection(label, socket.local().getPort(), socket.peer().getPort())
-          && !(isNew && isOver(rule))) {
-        applying.add(rule);
+      FaultRule placed =
+          rule.target.includesProcess(host.options().name)
+                  && rule.target.includesLabel(label)
+                  && !(isNew && isOver(rule))
+              ? parties.place(rule)
+              : null;
+      if (placed != null) {
+        applying.add(placed);
       }
     }
     return new Dice(this, socket, label, seed, applying);
   }
 
-  /** Whether a rule may end an open connection before it makes another call. */
-  boolean endsAtOnce(TcpSocket socket, boolean onlyByPort) {
+  /** Whether a rule may act on an open connection before it makes another call. */
+  boolean actsAtOnce(Parties parties, boolean onlyIfNamed) {
     for (FaultRule rule : rules) {
-      if (rule.kind.ends()
-          && rule.after == 0
-          && rule.aim == null
-          && (!onlyByPort || rule.namesEither(socket.local().getPort(), socket.peer().getPort()))) {
+      if (rule.actsAtOnce()
+          && (!onlyIfNamed || (rule.target.isNarrow() && parties.place(rule) != null))) {
         return true;
       }
     }
     return false;
   }
 
-  /** Records a fault, unless its rule has used up its count. */
+  /** How long a fault lasts that strikes now. */
+  synchronized long nanosLeft(FaultRule rule) {
+    Long began = outages.get(rule.text);
+    return began == null ? rule.nanos : rule.nanos - (System.nanoTime() - began);
+  }
+
+  synchronized boolean isUsedUp(FaultRule rule) {
+    return firings.getOrDefault(rule.origin, 0L) == rule.count
+        || (rule.typedKind.isOutage() && nanosLeft(rule) <= 0);
+  }
+
+  /** What one direction of all the rule's connections shares. */
+  synchronized Throttle.Link linkOf(FaultRule rule, boolean output) {
+    links.putIfAbsent(rule, new Throttle.Link[] {new Throttle.Link(), new Throttle.Link()});
+    return Objects.requireNonNull(links.get(rule))[output ? 1 : 0];
+  }
+
+  /** The socket that was last ended or held, if any. */
+  @Nullable TcpSocket lastBroken() {
+    return lastBroken;
+  }
+
+  /** As {@link Journal#lagging}. */
+  void noteLag(TcpSocket socket, boolean behind) {
+    for (Journal journal : Arrays.asList(host.journal(), ownJournal)) {
+      if (journal != null) {
+        journal.lagging(socket, behind);
+      }
+    }
+  }
+
+  /** Records a fault, unless its rule has used up its count or its time. */
   boolean fire(FaultRule rule, TcpSocket socket, String pinnedRule) {
     synchronized (this) {
-      long fired = firings.getOrDefault(rule.origin, 0L);
-      if (fired == rule.count) {
+      if (isUsedUp(rule)) {
         return false;
       }
-      firings.put(rule.origin, fired + 1);
+      firings.put(rule.origin, firings.getOrDefault(rule.origin, 0L) + 1);
+      if (rule.typedKind.isOutage()) {
+        outages.putIfAbsent(rule.text, System.nanoTime());
+      }
+    }
+    if (rule.kind.ends() || rule.kind.holds()) {
+      lastBroken = socket;
     }
     Journal journal = host.journal();
     if (journal != null) {
@@ -133,7 +185,8 @@ public final class FaultPlan {
   /** In a test an ending is one event, like a server's restart, so the reconnect gets through. */
   private boolean isOver(FaultRule rule) {
     return source == Source.TEST
-        && rule.kind.ends()
+        && rule.typedKind.ends()
+        && !rule.awaitsRequest()
         && rule.count == Long.MAX_VALUE
         && firings.containsKey(rule);
   }

@@ -3,23 +3,18 @@ package dev.shunt.core.perturb;
 import dev.shunt.core.Buffers;
 import dev.shunt.core.FileSource;
 import dev.shunt.core.Host;
-import dev.shunt.core.Kernel;
 import dev.shunt.core.Layer;
 import dev.shunt.core.TcpSocket;
-import dev.shunt.core.options.FaultKind;
 import dev.shunt.core.options.FaultRule;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
-import java.util.List;
+import java.net.SocketTimeoutException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The layer that one plan puts on one connection. An ending is done to the real socket, so the JDK
- * raises its own exceptions and the peer sees the real thing.
- */
+/** The layer that one plan puts on one connection. */
 final class FaultyConnection extends Layer {
   /** A waiter on a held direction looks up this often, to notice a close. */
   static final long HOLD_STEP_NANOS = 2_000_000;
@@ -34,6 +29,7 @@ final class FaultyConnection extends Layer {
   /** That of an earlier plan. */
   final @Nullable FaultyConnection beneath;
 
+  final Aims aims;
   private final Pushback below;
   private final SendBuffer sendBuffer;
   private final Dice dice;
@@ -45,12 +41,17 @@ final class FaultyConnection extends Layer {
   private final Flow in;
   private final Flow out;
 
-  private volatile boolean inputEnded;
-  private volatile boolean resetUnreported;
-  private volatile boolean withholdsPlaintext;
+  private final Endings endings;
+  private final LateAnswer late;
+  private final Hurry hurry = new Hurry();
   private volatile boolean closing;
 
-  FaultyConnection(@Nullable FaultyConnection beneath, Pushback below, Courier courier, Dice dice) {
+  FaultyConnection(
+      @Nullable FaultyConnection beneath,
+      Pushback below,
+      Courier courier,
+      Dice dice,
+      Enrolment enrolment) {
     super(below);
     this.plan = dice.plan;
     this.beneath = beneath;
@@ -66,6 +67,9 @@ final class FaultyConnection extends Layer {
     this.splitter = new Splitter(sendBuffer, host, socket);
     this.legal = new LegalFaults(sendBuffer, socket, dice, splitter);
     this.connecting = new ConnectFaults(below, host.kernel(), socket, dice);
+    this.aims = new Aims(dice, in, out);
+    this.endings = new Endings(this, enrolment, host, socket);
+    this.late = new LateAnswer(below, socket, plan, in);
   }
 
   @Override
@@ -81,42 +85,53 @@ final class FaultyConnection extends Layer {
 
   @Override
   public long read(TcpSocket socket, Buffers into, long offset, long length) throws IOException {
-    meet(in, in.lookout.byNumber());
-    endIfDue(in, true);
+    aims.meet(in, in.lookout.byNumber());
+    endings.endIfDue(in, true);
     // Nothing could tell an asynchronous channel of bytes that the kernel no longer has.
-    if (!inputEnded && below.size() == 0 && !socket.isAsynchronous() && in.lookout.wantsBytes()) {
+    if (!endings.hasInputEnded()
+        && below.size() == 0
+        && !socket.isAsynchronous()
+        && in.lookout.wantsBytes()) {
       long seen = lookAhead(into, offset, length);
       if (seen < 0) {
         return seen;
       }
     }
-    if (socket.isBlocking()) {
-      awaitArrival();
-    }
-    if (!inputEnded && !waitOutHold(POLL_IN)) {
+    if (!awaitInput()) {
+      late.releaseIfTimedOut(true);
       return WOULD_BLOCK;
     }
-    if (inputEnded) {
-      return readBeyondTheEnd(into, offset, length);
+    if (endings.hasInputEnded()) {
+      return endings.readBeyondTheEnd(into, offset, length);
     }
     if (closing && in.pace.heldNanos() > 0) {
       // The JDK is about to replace the descriptor with one that says the same.
       return END_OF_STREAM;
     }
     int seen = below.size();
-    long allowed = allowedIn(seen > 0 ? Math.min(length, seen) : length);
+    long allowed = late.allowed(allowedIn(seen > 0 ? Math.min(length, seen) : length));
     long count = legal.read(in.position(), into, offset, allowed);
+    if (count > 0 && aims.meetAnswers()) {
+      endings.endIfDue(in, true);
+      if (endings.hasInputEnded()) {
+        return endings.readBeyondTheEnd(into, offset, length);
+      }
+    }
+    if (count > 0) {
+      late.read();
+    }
     in.lookout.count(count);
     in.advance(count);
     in.pace.advance(count);
-    endIfDue(in, false);
+    endings.endIfDue(in, false);
     return count;
   }
 
   @Override
   public long write(TcpSocket socket, Buffers from, long offset, long length) throws IOException {
-    meet(out, out.lookout.byNumber());
-    meet(out, out.lookout.byText(out.position(), from, offset, length));
+    aims.meet(out, out.lookout.byNumber());
+    aims.meet(out, out.lookout.byText(out.position(), from, offset, length));
+    late.writing();
     long count = writeInSteps(from, offset, length);
     out.lookout.count(count);
     return count;
@@ -132,7 +147,7 @@ final class FaultyConnection extends Layer {
                 ? legal.write(out.position(), from, offset + done, out.allowed(length - done))
                 : WOULD_BLOCK;
       } catch (IOException error) {
-        resetUnreported = false;
+        endings.writeFailed();
         if (done == 0) {
           throw error;
         }
@@ -144,7 +159,7 @@ final class FaultyConnection extends Layer {
       }
       done += count;
       out.advance(count);
-      endIfDue(out, false);
+      endings.endIfDue(out, false);
     } while (done < length && socket.isBlocking());
     return done;
   }
@@ -152,13 +167,13 @@ final class FaultyConnection extends Layer {
   @Override
   public long transfer(TcpSocket socket, FileSource file, long position, long length)
       throws IOException {
-    meet(out, out.lookout.byNumber());
+    aims.meet(out, out.lookout.byNumber());
     long allowed =
         beginWrite() ? legal.allowedToWrite(out.position(), out.allowed(length)) : WOULD_BLOCK;
     long count = allowed < 0 ? allowed : splitter.transfer(file, position, allowed);
     out.lookout.count(count);
     out.advance(count);
-    endIfDue(out, false);
+    endings.endIfDue(out, false);
     return count;
   }
 
@@ -172,20 +187,19 @@ final class FaultyConnection extends Layer {
     if (!below.plaintext(socket, sent, bytes)) {
       return false;
     }
-    meet(flow, flow.lookout.byPlaintext(bytes));
-    if (!sent && !inputEnded) {
-      endIfDue(in, true);
-      withholdsPlaintext = inputEnded;
+    aims.meet(flow, flow.lookout.byPlaintext(bytes));
+    if (!sent) {
+      aims.meetAnswers();
     }
-    if (!sent && withholdsPlaintext && resetUnreported) {
-      throw host.kernel().failure(socket, Kernel.Failure.RESET);
-    }
-    return sent || !withholdsPlaintext;
+    return sent || endings.deliversPlaintext(in);
   }
 
   @Override
   public int available(TcpSocket socket) throws IOException {
-    return inputEnded || inputHeldNanos() > 0 ? 0 : (int) allowedIn(legal.available(in.position()));
+    late.releaseIfTimedOut(true);
+    return endings.hasInputEnded() || inputHeldNanos() > 0 || in.pace.awaitsArrival()
+        ? 0
+        : (int) late.available(allowedIn(legal.available(in.position())));
   }
 
   @Override
@@ -195,6 +209,9 @@ final class FaultyConnection extends Layer {
     if (held == 0) {
       below.await(socket, event, nanos, stillOpen);
     } else {
+      if (event == POLL_IN && nanos > 0) {
+        timeHeldRead(nanos);
+      }
       // The JDK retries, and keeps its own time.
       Pause.unpinned(
           Math.min(Math.min(held, HOLD_STEP_NANOS), nanos == 0 ? Long.MAX_VALUE : nanos));
@@ -203,13 +220,14 @@ final class FaultyConnection extends Layer {
 
   /** Which of the kernel's events the application must not see yet. */
   int hiddenEvents(int pollBits) throws IOException {
-    if (connecting.pendingNanos() > 0) {
+    if (connecting.pendingNanos() > 0 || connecting.resume()) {
       return pollBits;
     }
+    late.releaseIfTimedOut(true);
     int hidden = hiddenNanos(POLL_IN) > 0 ? POLL_IN | ENDS : 0;
     if ((pollBits & ENDS & ~hidden) != 0
         && !closing
-        && !inputEnded
+        && !endings.hasInputEnded()
         && socket.isEstablished()
         && in.pace.holdsEndAfter(below.available(socket))) {
       hidden = ENDS;
@@ -248,10 +266,12 @@ final class FaultyConnection extends Layer {
     legal.makeRoom();
   }
 
-  /** Fires an ending that is due before the next call. */
+  /** Fires an ending or a stall that is due before the next call. */
   void endIfDue() throws IOException {
-    endIfDue(in, false);
-    endIfDue(out, false);
+    endings.endIfDue(in, false);
+    endings.endIfDue(out, false);
+    in.pace.heldNanos();
+    out.pace.heldNanos();
   }
 
   /** Calls that are held go on, and later ones meet no fault. What has ended stays so. */
@@ -260,7 +280,8 @@ final class FaultyConnection extends Layer {
     in.lift();
     out.lift();
     legal.makeRoom();
-    connecting.abandon();
+    aims.lift();
+    connecting.lift();
     splitter.nagle.resume();
   }
 
@@ -268,7 +289,7 @@ final class FaultyConnection extends Layer {
   boolean isSpent() {
     return plan.isLifted()
         && socket.isEstablished()
-        && !inputEnded
+        && !endings.hasInputEnded()
         && below.size() == 0
         && sendBuffer.isIdle();
   }
@@ -283,7 +304,7 @@ final class FaultyConnection extends Layer {
 
   /** Whether the kernel may hold bytes that, to the application, have never arrived. */
   boolean hidesInput() {
-    return inputEnded || in.pace.isStalling();
+    return endings.hasInputEnded() || in.pace.isStalling();
   }
 
   /** Reads what the application's call would get, and puts it back. */
@@ -293,25 +314,20 @@ final class FaultyConnection extends Layer {
       byte[] bytes = new byte[(int) count];
       into.copyOut(offset, bytes, bytes.length);
       below.unread(bytes);
-      meet(in, in.lookout.byText(in.position(), into, offset, count));
-      endIfDue(in, true);
+      aims.meet(in, in.lookout.byText(in.position(), into, offset, count));
+      endings.endIfDue(in, true);
     }
     return count;
   }
 
-  /** Makes rules whose call has come strike from the stream's present position on. */
-  private void meet(Flow flow, List<FaultRule> aimed) {
-    for (FaultRule rule : aimed) {
-      if (!dice.takeAimed(rule)) {
-        continue;
-      }
-      FaultRule placed = rule.meeting(flow.output, flow.position());
-      if (rule.kind.legal) {
-        dice.add(placed);
-      } else {
-        flow.add(placed);
-      }
+  private void timeHeldRead(long left) throws SocketTimeoutException {
+    FaultRule holder = in.pace.holder();
+    if (holder != null && hurry.isDue(holder.hurryNanos, left)) {
+      late.timingOutIn(0);
+      late.releaseIfTimedOut(false);
+      throw new SocketTimeoutException("Read timed out");
     }
+    late.timingOutIn(left);
   }
 
   private long hiddenNanos(int event) throws IOException {
@@ -319,18 +335,16 @@ final class FaultyConnection extends Layer {
       return connecting.pendingNanos();
     }
     return event == POLL_IN
-        ? (inputEnded ? 0 : inputHeldNanos())
+        ? (endings.hasInputEnded() ? 0 : inputHeldNanos())
         : sendBuffer.isFull() ? HOLD_STEP_NANOS : legal.fullNanos();
   }
 
   private long inputHeldNanos() throws IOException {
-    if (in.pace.awaitsArrival() && !closing) {
-      // In this order, so that bytes which come meanwhile are not taken for the end.
-      boolean readable = host.kernel().isReadable(socket);
-      int count = below.available(socket);
-      if (readable || count > 0) {
-        in.pace.arrived(count);
-      }
+    if (in.pace.isMetered() && !closing) {
+      // In this order, so that bytes which move meanwhile are missed rather than made up.
+      long position = in.pace.position();
+      boolean ended = host.kernel().hasInputEnded(socket);
+      in.pace.arrived(position + below.available(socket), ended);
     }
     return in.pace.heldNanos();
   }
@@ -339,61 +353,37 @@ final class FaultyConnection extends Layer {
     return in.pace.allowed(in.allowed(length));
   }
 
-  /** A blocking read would otherwise take bytes the moment they come, with no latency. */
-  private void awaitArrival() throws IOException {
-    while (in.pace.awaitsArrival()
-        && !closing
-        && !inputEnded
-        && below.available(socket) == 0
-        && !host.kernel().isReadable(socket)) {
-      below.await(socket, POLL_IN, 0, null);
-    }
-  }
-
-  private boolean beginWrite() throws IOException {
-    endIfDue(out, true);
-    return waitOutHold(POLL_OUT);
-  }
-
-  /** Returns false if the call must report that it would block. */
-  private boolean waitOutHold(int event) throws IOException {
-    while (!closing) {
-      long held = event == POLL_IN ? inputHeldNanos() : legal.fullNanos();
-      if (held == 0) {
-        break;
+  /** Waits until input may move. Returns false if the read must report that it would block. */
+  private boolean awaitInput() throws IOException {
+    while (!closing && !endings.hasInputEnded()) {
+      if (socket.isBlocking()) {
+        late.releaseIfTimedOut(true);
       }
-      if (!Pause.whileHeld(socket, held)) {
+      long held = inputHeldNanos();
+      if (held > 0) {
+        if (!Pause.whileHeld(socket, held)) {
+          return false;
+        }
+      } else if (!in.pace.awaitsArrival()) {
+        break;
+      } else if (socket.isBlocking()) {
+        // A read would take bytes the moment they come.
+        below.await(socket, POLL_IN, 0, null);
+      } else {
         return false;
       }
     }
     return true;
   }
 
-  private long readBeyondTheEnd(Buffers into, long offset, long length) throws IOException {
-    if (!resetUnreported) {
-      return END_OF_STREAM;
+  /** Returns false if the call must report that it would block. */
+  private boolean beginWrite() throws IOException {
+    endings.endIfDue(out, true);
+    for (long held = legal.fullNanos(); held > 0 && !closing; held = legal.fullNanos()) {
+      if (!Pause.whileHeld(socket, held)) {
+        return false;
+      }
     }
-    resetUnreported = false;
-    if (socket.displaced != null) {
-      // A Unix socket keeps what it had received.
-      throw host.kernel().failure(socket, Kernel.Failure.RESET);
-    }
-    // Past the ring, which may hold bytes from beyond the reset.
-    return host.kernel().read(socket, into, offset, length);
-  }
-
-  private void endIfDue(Flow flow, boolean callBegins) throws IOException {
-    FaultKind kind = flow.takeEnding(callBegins);
-    if (kind == null || closing) {
-      return;
-    }
-    if (kind == FaultKind.RESET) {
-      resetUnreported = true;
-      inputEnded = true;
-      abort(socket);
-    } else {
-      inputEnded |= flow == in;
-      shutdown(socket, flow == in ? SHUT_READ : SHUT_WRITE);
-    }
+    return true;
   }
 }

@@ -31,7 +31,7 @@ final class Flow {
 
   /** Takes a stall or an ending. Of two, the earlier one counts. */
   synchronized void add(FaultRule rule) {
-    if (rule.kind == FaultKind.STALL) {
+    if (rule.kind.holds()) {
       pace.addStall(rule);
     } else {
       ending = ending == null || rule.after < ending.after ? rule : ending;
@@ -58,7 +58,7 @@ final class Flow {
    *
    * @param callBegins false just after bytes have moved, when there is no write yet to fail
    */
-  synchronized @Nullable FaultKind takeEnding(boolean callBegins) {
+  synchronized @Nullable FaultRule takeEnding(boolean callBegins) {
     FaultRule due = ending;
     if (due == null || position < due.after || (due.kind == FaultKind.WRITE_ERROR && !callBegins)) {
       return null;
@@ -68,7 +68,9 @@ final class Flow {
         ":after="
             + due.after
             + (due.kind == FaultKind.WRITE_ERROR ? "" : Dice.directionKey(output));
-    return dice.fire(due, keys) ? due.kind : null;
+    return dice.fire(due, due.typedKind.ends() && due.hasTime ? keys + Dice.timeKey(due) : keys)
+        ? due
+        : null;
   }
 
   /** Lets every waiter go, and drops an ending that has yet to come. */

@@ -9,31 +9,35 @@ import org.jspecify.annotations.Nullable;
  * ask as well as the thread that moves the bytes, so all is under the monitor.
  */
 final class Pace {
-  private static final long NANOS_PER_SECOND = 1_000_000_000;
-
-  /** A capped stream moves in steps of this share of a second's bytes. */
-  private static final int STEPS_PER_SECOND = 50;
+  /** About as far as Linux lets a connection's window grow. */
+  private static final long MAX_WINDOW = 4 << 20;
 
   private final Dice dice;
   private final boolean output;
-  private @Nullable FaultRule latency;
-  private @Nullable FaultRule bandwidth;
+  private @Nullable Delay delay;
+  private @Nullable Throttle throttle;
+
+  /** The one that has yet to begin, and the one that began last. */
   private @Nullable FaultRule stall;
+
+  private @Nullable FaultRule begun;
+  private long stalledUntil = System.nanoTime();
   private long position;
-  private long heldUntil = System.nanoTime();
-  private long stalledUntil = heldUntil;
 
-  /** With latency, the bytes before this position have served or are serving their wait. */
-  private long noticedUpTo;
-
-  private boolean noticedEnd;
+  // What is known to wait before a delay or a throttle.
+  private long arrivedUpTo;
+  private boolean ended;
 
   Pace(Dice dice, boolean output) {
     this.dice = dice;
     this.output = output;
-    this.latency = dice.forConnection(FaultKind.LATENCY, output);
-    this.bandwidth = dice.forConnection(FaultKind.BANDWIDTH, output);
+    this.delay = Delay.of(dice, output);
+    this.throttle = Throttle.of(dice, output);
     this.stall = dice.forConnection(FaultKind.STALL, output);
+    FaultRule late = dice.forConnection(FaultKind.LATE, output);
+    if (late != null) {
+      addStall(late);
+    }
   }
 
   synchronized void addStall(FaultRule rule) {
@@ -42,33 +46,21 @@ final class Pace {
 
   /** How many of these bytes may move before the next hold. */
   synchronized long allowed(long length) {
-    long allowed = bandwidth == null ? length : Math.min(length, step());
-    if (stall != null && stall.after > position) {
-      allowed = Math.min(allowed, stall.after - position);
-    }
-    return noticedUpTo > position ? Math.min(allowed, noticedUpTo - position) : allowed;
+    long limit = throttle != null ? throttle.paidUpTo() : delay != null ? delay.ripeUpTo() : 0;
+    long allowed = limit > position ? Math.min(length, limit - position) : length;
+    return stall != null && stall.after > position
+        ? Math.min(allowed, stall.after - position)
+        : allowed;
   }
 
-  /** What a capped stream moves at once; 0 if it has no cap. */
-  synchronized long step() {
-    return bandwidth == null ? 0 : Math.max(1, bandwidth.bytesPerSecond / STEPS_PER_SECOND);
+  /** How many bytes must wait here for the link to be kept busy. */
+  synchronized long window() {
+    long latency = delay == null ? 0 : delay.nanos();
+    return throttle != null ? throttle.bytesIn(latency) : latency > 0 ? MAX_WINDOW : 0;
   }
 
   synchronized void advance(long count) {
-    if (count <= 0) {
-      return;
-    }
-    if (bandwidth != null
-        && position == 0
-        && !dice.fire(
-            bandwidth, Dice.directionKey(output) + ":limit=" + bandwidth.bytesPerSecond)) {
-      bandwidth = null;
-    }
-    if (bandwidth != null) {
-      holdFor(count * NANOS_PER_SECOND / bandwidth.bytesPerSecond);
-    }
-    position += count;
-    noticedEnd = false;
+    position += Math.max(0, count);
   }
 
   /** How much longer nothing may move. */
@@ -76,12 +68,19 @@ final class Pace {
     FaultRule due = stall;
     if (due != null && position >= due.after) {
       stall = null;
-      if (dice.fire(due, ":after=" + due.after + Dice.directionKey(output) + Dice.timeKey(due))) {
-        holdFor(due.nanos);
-        stalledUntil = heldUntil;
+      if (dice.fire(due, keysOf(due))) {
+        holdFor(due, dice.plan.nanosLeft(due));
       }
     }
-    return Math.max(0, heldUntil - System.nanoTime());
+    long stalled = stalledUntil - System.nanoTime();
+    if (stalled > 0) {
+      return stalled;
+    }
+    long ripe = delay == null ? arrivedUpTo : delay.ripeUpTo();
+    if (position < ripe) {
+      return throttle == null ? 0 : throttle.heldNanos(position, ripe);
+    }
+    return delay == null ? 0 : delay.nanosToNext();
   }
 
   /** Lets a stall that is due begin. */
@@ -97,41 +96,74 @@ final class Pace {
     return stalledUntil - System.nanoTime() > 0;
   }
 
+  /** The rule that keeps every byte back now, if any. */
+  synchronized @Nullable FaultRule holder() {
+    return isStalling() ? begun : null;
+  }
+
+  synchronized void holdFor(FaultRule rule, long nanos) {
+    if (System.nanoTime() + nanos - stalledUntil > 0) {
+      stalledUntil = System.nanoTime() + nanos;
+      begun = rule;
+    }
+  }
+
+  synchronized void endStall() {
+    stalledUntil = System.nanoTime();
+  }
+
   /** Whether the stream's end, which comes after so many more bytes, would still meet a hold. */
   synchronized boolean holdsEndAfter(long count) {
     return allowed(count) < count
-        || (latency != null && !noticedEnd)
+        || delaysEnd()
         || (stall != null && position + count >= stall.after);
   }
 
-  /** Whether bytes that come now would have to serve a wait first. */
-  synchronized boolean awaitsArrival() {
-    return latency != null && position >= noticedUpTo && !noticedEnd;
+  synchronized boolean delaysEnd() {
+    return delay != null && !delay.hasEndCrossed();
   }
 
-  /** With a count of 0, it is the end of the stream or a reset that has arrived. */
-  synchronized void arrived(long count) {
-    FaultRule rule = awaitsArrival() ? latency : null;
-    if (rule != null && position == 0 && !dice.fire(rule, Dice.timeKey(rule))) {
-      latency = null;
-    } else if (rule != null) {
-      noticedUpTo = position + count;
-      noticedEnd = count == 0;
-      holdFor(rule.nanos);
+  /** Whether bytes move only after it has been told of them. */
+  synchronized boolean isMetered() {
+    return delay != null || throttle != null;
+  }
+
+  /** Whether it is metered, and knows of nothing that could move. */
+  synchronized boolean awaitsArrival() {
+    return isMetered() && position >= arrivedUpTo && !ended;
+  }
+
+  synchronized long position() {
+    return position;
+  }
+
+  /** The bytes up to this offset are waiting, and perhaps the end of the stream or a reset. */
+  synchronized void arrived(long upTo, boolean ends) {
+    if (upTo > Math.max(arrivedUpTo, position)) {
+      arrivedUpTo = upTo;
+      if (delay != null) {
+        delay.send(upTo);
+      }
+    }
+    ended |= ends;
+    if (ends && delay != null) {
+      delay.sendEnd(upTo);
     }
   }
 
   /** Lets every waiter go, and holds nothing back from now on. */
   synchronized void release() {
     stall = null;
-    latency = null;
-    bandwidth = null;
-    heldUntil = System.nanoTime();
-    stalledUntil = heldUntil;
+    delay = null;
+    throttle = null;
+    endStall();
   }
 
-  private void holdFor(long nanos) {
-    long now = System.nanoTime();
-    heldUntil = (heldUntil - now > 0 ? heldUntil : now) + nanos;
+  private String keysOf(FaultRule hold) {
+    String keys =
+        hold.kind == FaultKind.STALL
+            ? Dice.directionKey(output) + Dice.timeKey(hold)
+            : hold.hasTime ? Dice.timeKey(hold) : "";
+    return ":after=" + hold.after + keys + Dice.optionalKey("hurry", hold.hurryNanos);
   }
 }

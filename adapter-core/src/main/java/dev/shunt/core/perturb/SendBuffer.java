@@ -156,7 +156,9 @@ final class SendBuffer extends Layer {
     }
     closed = true;
     try {
-      if (!target.isEstablished() || (!holdsBytes() && !output.isStalled()) || isDisconnected()) {
+      if (!target.isEstablished()
+          || (!holdsBytes() && !output.isStalled() && !output.delaysEnd())
+          || isDisconnected()) {
         discard();
         return;
       }
@@ -164,6 +166,7 @@ final class SendBuffer extends Layer {
           .equals(0)) {
         backlog.clear();
       }
+      announce(true);
       target = host.kernel().duplicate(target);
       orphaned = true;
       lastProgress = System.nanoTime();
@@ -180,7 +183,7 @@ final class SendBuffer extends Layer {
         return;
       }
       sendStep();
-      if (backlog.size() == 0 && (endDue || orphaned) && !output.isStalled()) {
+      if (backlog.size() == 0 && (endDue || orphaned) && output.heldNanos() == 0) {
         finish();
       }
     } catch (IOException failure) {
@@ -223,7 +226,9 @@ final class SendBuffer extends Layer {
         hideOrThrow(failure);
       }
     }
-    return hold(socket, from, offset, length);
+    long count = hold(socket, from, offset, length);
+    drain();
+    return count;
   }
 
   private long sent(long count) {
@@ -242,7 +247,7 @@ final class SendBuffer extends Layer {
   }
 
   private synchronized boolean mustHold() {
-    return !closed && (isHeld() || !isIdle());
+    return !closed && (isHeld() || !isIdle() || output.isMetered());
   }
 
   /**
@@ -254,7 +259,7 @@ final class SendBuffer extends Layer {
       hurry();
     }
     boolean held = output.heldNanos() > 0;
-    if ((!held && isIdle() && !input.mayStall()) || !isDisconnected()) {
+    if ((!held && isIdle() && !input.mayStall() && !output.isMetered()) || !isDisconnected()) {
       return held;
     }
     if (input.isStalled()) {
@@ -287,11 +292,13 @@ final class SendBuffer extends Layer {
               next.getOption(socket, host.kernel().anyFamily(), StandardSocketOptions.SO_SNDBUF);
       piece = Math.max(MIN_PIECE, Math.min(kernels / 8, USUAL_CAPACITY));
       capacity =
-          (int) Math.max(Math.min(kernels, USUAL_CAPACITY), Math.min(output.step(), MAX_CAPACITY));
+          (int)
+              Math.max(Math.min(kernels, USUAL_CAPACITY), Math.min(output.window(), MAX_CAPACITY));
     }
     // A later plan's piece must fit whole, or its courier would wait under a monitor.
     int count = (int) Math.min(length, Math.max(piece, capacity - backlog.size()));
     backlog.add(from, offset, count);
+    announce(false);
     courier.add(this);
     return count;
   }
@@ -299,12 +306,21 @@ final class SendBuffer extends Layer {
   /** Returns false if the end of the stream can go at once. */
   private synchronized boolean holdEnd() {
     outputShut = true;
+    announce(true);
     endDue =
-        !closed && (!isIdle() || output.isStalled() || (isDisconnected() && input.isStalled()));
+        !closed
+            && (!isIdle()
+                || output.delaysEnd()
+                || output.isStalled()
+                || (isDisconnected() && input.isStalled()));
     if (endDue) {
       courier.add(this);
     }
     return endDue;
+  }
+
+  private void announce(boolean ends) {
+    output.arrived(output.position() + backlog.size(), ends);
   }
 
   private void sendStep() throws IOException {

@@ -226,6 +226,15 @@ public final class Tracer implements Journal {
     }
   }
 
+  @Override
+  public void lagging(TcpSocket socket, boolean behind) {
+    long stack = stacks.numberOfCurrent();
+    synchronized (recorder) {
+      long id = subjectOf(socket).id;
+      recorder.emit(recorder.note(RecordType.LAG, id).add(behind ? 1 : 0).add(stack));
+    }
+  }
+
   private void noteText(RecordType type, TcpSocket socket, String text) {
     synchronized (recorder) {
       long id = subjectOf(socket).id;

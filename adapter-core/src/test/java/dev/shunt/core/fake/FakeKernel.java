@@ -238,6 +238,11 @@ public final class FakeKernel extends Layer implements Kernel {
   }
 
   @Override
+  public synchronized boolean hasInputEnded(TcpSocket socket) {
+    return ends.get(socket).sawFin || ends.get(socket).reset;
+  }
+
+  @Override
   public synchronized boolean isConnected(TcpSocket socket) {
     return !ends.get(socket).reset;
   }

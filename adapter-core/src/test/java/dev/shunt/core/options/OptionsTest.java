@@ -157,8 +157,8 @@ class OptionsTest {
         .containsExactly(FaultKind.SHORT_READ, FaultKind.RESET);
     assertThat(rules.get(0).rate).isEqualTo(0.1);
     assertThat(rules.get(1).after).isEqualTo(4096);
-    assertThat(rules.get(1).appliesToConnection("d1", 0, 9050)).isTrue();
-    assertThat(rules.get(1).appliesToConnection("d1", 0, 80)).isFalse();
+    assertThat(rules.get(1).target.includesEither(0, 9050)).isTrue();
+    assertThat(rules.get(1).target.includesEither(0, 80)).isFalse();
   }
 
   @Test

@@ -3,10 +3,14 @@ package dev.shunt.agent.diagnosis;
 import dev.shunt.core.Host;
 import dev.shunt.core.Journal;
 import dev.shunt.core.Layers;
+import dev.shunt.core.options.FaultRule;
 import dev.shunt.core.options.Options;
+import dev.shunt.core.perturb.FaultLayer;
+import dev.shunt.core.request.SentRequests;
 import dev.shunt.core.support.Log;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's faults and its recording, each made when it is first asked for. */
@@ -20,6 +24,7 @@ public final class Diagnosis {
 
   private final JvmTracing tracing = new JvmTracing(this);
   private volatile @Nullable JvmFaults faults;
+  private boolean followsRequests;
 
   public Diagnosis(Host host, Layers layers, Instrumentation instrumentation) {
     this.plaintext = new JvmPlaintext(this, instrumentation);
@@ -40,6 +45,9 @@ public final class Diagnosis {
   public void add(Options options, boolean print, String agent, boolean attached)
       throws IOException {
     JvmFaults armed = options.faults.isEmpty() ? null : faults();
+    if (options.requests || anyAwaitsRequest(options.faults)) {
+      followRequests();
+    }
     if (options.plaintext && (armed != null || options.traceDir == null)) {
       // For faults, now or from a test, which must lie beneath it.
       faults();
@@ -64,6 +72,26 @@ public final class Diagnosis {
   public boolean reportUnfired() {
     JvmFaults known = faults;
     return known == null || known.reportUnfired();
+  }
+
+  /** Follows the requests that this JVM sends from now on, also inside TLS. */
+  public synchronized SentRequests followRequests() {
+    FaultLayer layer = faults().layer;
+    if (!followsRequests) {
+      followsRequests = true;
+      plaintext.start(false);
+      layer.followRequests(new Decoders());
+    }
+    return layer.sentRequests();
+  }
+
+  static boolean anyAwaitsRequest(List<FaultRule> rules) {
+    for (FaultRule rule : rules) {
+      if (rule.awaitsRequest()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   synchronized JvmFaults faults() {

@@ -35,6 +35,9 @@ public final class Injection {
     this.layers = diagnosis.layers;
     this.faults = diagnosis.faults().layer;
     faults.expectPlans();
+    if (Diagnosis.anyAwaitsRequest(parsed)) {
+      diagnosis.followRequests();
+    }
     if (traceDir == null) {
       tracer = null;
       traceLayer = null;
@@ -57,6 +60,11 @@ public final class Injection {
   /** Resets the connections that were made or used since the faults were armed. */
   public void abortConnections() {
     faults.abortConnections(plan);
+  }
+
+  /** Gives another thread a moment to close the socket that the faults have broken. */
+  public void awaitClose() {
+    faults.awaitClose(plan);
   }
 
   /** Lifts the faults, and ends the trace. A second call does no harm. */

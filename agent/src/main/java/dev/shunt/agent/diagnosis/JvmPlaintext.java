@@ -23,6 +23,7 @@ final class JvmPlaintext {
 
   synchronized void start(boolean forOneRecording) {
     if (layer != null) {
+      endsWithRecording &= forOneRecording;
       return;
     }
     try {

@@ -234,6 +234,11 @@ public final class JdkKernel implements Kernel, Buffers.VectorCall {
   }
 
   @Override
+  public boolean hasInputEnded(TcpSocket socket) throws IOException {
+    return jdk.poll(socket.descriptor, POLL_PEER_END, 0) != 0;
+  }
+
+  @Override
   public boolean isWritable(TcpSocket socket) throws IOException {
     return jdk.poll(socket.descriptor, POLL_OUT, 0) == POLL_OUT;
   }

@@ -20,8 +20,8 @@ final class PrivateLoader extends ClassLoader {
   private static final String PREFIX = "shunt-private/";
   private static final String SUFFIX = ".data";
 
-  /** One nested archive: every JVM reads the jar's index as it starts, and few ever log. */
-  private static final String LIBRARIES = PREFIX + "libraries" + SUFFIX;
+  /** These give the decoders' Netty nothing that it needs, and a JVM may warn of their use. */
+  private static final String[] HIDDEN = {"sun.misc.", "jdk.jfr.", "java.lang.foreign."};
 
   static {
     registerAsParallelCapable();
@@ -29,7 +29,12 @@ final class PrivateLoader extends ClassLoader {
 
   private final ZipFile jar;
   private final ProtectionDomain domain;
-  private @Nullable Map<String, byte[]> libraries;
+
+  /**
+   * Libraries lie in nested archives: every JVM reads the jar's index as it starts, and few need
+   * them.
+   */
+  private final Map<String, Map<String, byte[]>> archives = new HashMap<>();
 
   PrivateLoader(File jar, ProtectionDomain domain) throws IOException {
     super("shunt", getPlatformClassLoader());
@@ -39,6 +44,11 @@ final class PrivateLoader extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    for (String hidden : HIDDEN) {
+      if (name.startsWith(hidden)) {
+        throw new ClassNotFoundException(name);
+      }
+    }
     if (!name.startsWith("dev.shunt.") && !name.startsWith("net.bytebuddy.")) {
       return super.loadClass(name, resolve);
     }
@@ -75,23 +85,26 @@ final class PrivateLoader extends ClassLoader {
   private byte @Nullable [] read(String name) throws IOException {
     ZipEntry entry = jar.getEntry(PREFIX + name + SUFFIX);
     if (entry == null) {
-      return libraries().get(name);
+      boolean decodes = name.startsWith("io/netty/") || name.startsWith("dev/shunt/analysis/");
+      return archive(decodes ? "decoders" : "libraries").get(name);
     }
     try (InputStream in = jar.getInputStream(entry)) {
       return in.readNBytes((int) entry.getSize());
     }
   }
 
-  private synchronized Map<String, byte[]> libraries() throws IOException {
-    if (libraries == null) {
-      Map<String, byte[]> files = new HashMap<>();
-      try (ZipInputStream in = new ZipInputStream(jar.getInputStream(jar.getEntry(LIBRARIES)))) {
+  private synchronized Map<String, byte[]> archive(String name) throws IOException {
+    Map<String, byte[]> files = archives.get(name);
+    if (files == null) {
+      files = new HashMap<>();
+      try (ZipInputStream in =
+          new ZipInputStream(jar.getInputStream(jar.getEntry(PREFIX + name + SUFFIX)))) {
         for (ZipEntry file = in.getNextEntry(); file != null; file = in.getNextEntry()) {
           files.put(file.getName(), in.readNBytes((int) file.getSize()));
         }
       }
-      libraries = files;
+      archives.put(name, files);
     }
-    return libraries;
+    return files;
   }
 }

@@ -65,27 +65,28 @@ final class NettyHooks {
               "writev(I[" + BUFFER + "IIJ)J",
               "writevAddresses(IJI)J");
       case SOCKET ->
-          redirects(
-              name,
-              "newSocketStreamFd(Z)I",
-              "bind(IZ[BII)I",
-              "listen(II)I",
-              "accept(I[B)I",
-              "connect(IZ[BII)I",
-              "finishConnect(I)I",
-              "shutdown(IZZ)I",
-              "localAddress(I)[B",
-              "remoteAddress(I)[B",
-              "setTcpNoDelay(II)V",
-              "isTcpNoDelay(I)I",
-              "setSoLinger(II)V",
-              "recv(I" + BUFFER + "II)I",
-              "recvAddress(IJII)I",
-              "send(I" + BUFFER + "II)I",
-              "sendAddress(IJII)I",
-              "sendTo(IZ" + BUFFER + "II[BIII)I",
-              "sendToAddress(IZJII[BIII)I",
-              "sendToAddresses(IZJI[BIII)I");
+          withDialling(
+              redirects(
+                  name,
+                  "newSocketStreamFd(Z)I",
+                  "bind(IZ[BII)I",
+                  "listen(II)I",
+                  "accept(I[B)I",
+                  "connect(IZ[BII)I",
+                  "finishConnect(I)I",
+                  "shutdown(IZZ)I",
+                  "localAddress(I)[B",
+                  "remoteAddress(I)[B",
+                  "setTcpNoDelay(II)V",
+                  "isTcpNoDelay(I)I",
+                  "setSoLinger(II)V",
+                  "recv(I" + BUFFER + "II)I",
+                  "recvAddress(IJII)I",
+                  "send(I" + BUFFER + "II)I",
+                  "sendAddress(IJII)I",
+                  "sendTo(IZ" + BUFFER + "II[BIII)I",
+                  "sendToAddress(IZJII[BIII)I",
+                  "sendToAddresses(IZJI[BIII)I"));
       case LINUX_SOCKET ->
           List.of(
               Hook.redirect(root + name, "sendFile", "(IL" + root + "DefaultFileRegion;JJJ)J")
@@ -120,9 +121,8 @@ final class NettyHooks {
     List<String> hooked = new ArrayList<>();
     for (Hook hook : of(name, false)) {
       Method method = natives.get(hook.method);
-      if (method == null
-          ? hook.isRedirect() && !OPTIONAL.contains(hook.method)
-          : !matches(hook, method)) {
+      if (hook.isRedirect()
+          && (method == null ? !OPTIONAL.contains(hook.method) : !matches(hook, method))) {
         return "does not match the hook " + name + "." + hook.method;
       }
       hooked.add(hook.method);
@@ -152,6 +152,17 @@ final class NettyHooks {
       harmless |= method.getName().contains(part);
     }
     return !harmless;
+  }
+
+  /** The native method gets only an address, and a fault may name the host. */
+  private static List<Hook> withDialling(List<Hook> hooks) {
+    hooks.add(
+        Hook.notify(
+                "connect",
+                "(Ljava/net/SocketAddress;)Z",
+                "(Ljava/lang/Object;Ljava/net/SocketAddress;)V")
+            .to("dialling"));
+    return hooks;
   }
 
   private String descriptorGetter() {

@@ -10,6 +10,7 @@ import java.io.FileDescriptor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
+import java.net.SocketAddress;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.util.List;
@@ -28,6 +29,7 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
   final EpollLoops loops;
 
   private final ThreadLocal<Boolean> asksForItself = new ThreadLocal<>();
+  private static final ThreadLocal<SocketAddress> DIALLED = new ThreadLocal<>();
 
   NettyLifeCycle(NettyCopy copy) {
     this.copy = copy;
@@ -140,6 +142,11 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
   }
 
   @Override
+  public void dialling(SocketAddress peer) {
+    DIALLED.set(peer);
+  }
+
+  @Override
   public int connect(int fd, boolean ipv6, byte[] address, int scope, int port) throws IOException {
     NettySocket socket = find(fd);
     try {
@@ -148,6 +155,9 @@ abstract class NettyLifeCycle extends ShuntNettyHooks {
         return copy.natives().calls.connect(fd, ipv6, address, scope, port);
       }
       InetSocketAddress peer = NettyAddresses.of(address, scope, port);
+      if (DIALLED.get() instanceof InetSocketAddress named && named.equals(peer)) {
+        peer = named;
+      }
       return layers.connect(socket.tcp, familyOf(ipv6), peer) > 0 ? 0 : -Errno.IN_PROGRESS;
     } catch (Errno failed) {
       return failed.result;

@@ -53,7 +53,15 @@ public final class OwnCode {
         .or(() -> candidates.stream().findFirst());
   }
 
-  /** The same, with the user's frame that led there if there is one. */
+  /**
+   * Whether the stack has a frame in the main class's package, or where that is unknown, any of the
+   * user's.
+   */
+  public boolean isUsers(List<String> stack) {
+    return in(stack).filter(frame -> home == null || isAtHome(frame)).isPresent();
+  }
+
+  /** The same as {@link #in}, with the user's frame that led there if there is one. */
   public Optional<String> withCaller(List<String> stack) {
     return in(stack)
         .map(

@@ -5,7 +5,9 @@ import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.format.RecordType;
 import dev.shunt.core.format.TraceRecord;
 import dev.shunt.core.format.Values;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,10 +35,16 @@ final class Dialogue {
       boolean accepted =
           record.type == RecordType.CONNECTED
               && record.value(Values.CONNECTED_ROLE) == Values.ROLE_ACCEPTED;
-      if (dialogue.label.isEmpty() && (accepted || record.type == RecordType.CONNECT)) {
-        Role role = new Role(socket.process(), accepted ? "a" : "d");
+      boolean usedAgain =
+          socket.role() == TracedSocket.Role.FOUND
+              && (record.type.writes()
+                  || (record.type.reads() && record.phase == TraceRecord.Phase.RETURN));
+      if (dialogue.label.isEmpty()
+          && (accepted || usedAgain || record.type == RecordType.CONNECT)) {
+        Role role = new Role(socket.process(), usedAgain ? "o" : accepted ? "a" : "d");
         dialogue.label = role.letter + turns.merge(role, 1, Integer::sum);
-      } else if (record.phase == TraceRecord.Phase.RETURN && record.result > 0) {
+      }
+      if (record.phase == TraceRecord.Phase.RETURN && record.result > 0) {
         dialogue.accept(record);
       }
     }
@@ -46,13 +54,15 @@ final class Dialogue {
     }
   }
 
-  /** Such as {@code d1}; empty for a connection that was open before the trace began. */
+  /** Such as {@code d1}. */
   String label = "";
 
   /** Of the early messages, and of the one after them. */
   private final List<Long> starts = new ArrayList<>();
 
-  private long lastStart;
+  /** Of the last message, and of the two before it. */
+  private final Deque<Long> lastStarts = new ArrayDeque<>();
+
   private long received;
   private boolean awaitsMessage = true;
 
@@ -64,9 +74,17 @@ final class Dialogue {
       stages.addAll(List.of(starts.get(i), (starts.get(i) + end) / 2));
     }
     if (received > 0) {
-      stages.addAll(List.of(lastStart, (lastStart + received) / 2));
+      stages.addAll(List.of(lastStarts.getLast(), (lastStarts.getLast() + received) / 2));
     }
     return stages;
+  }
+
+  /** The starts of the early messages and of the late ones, as far as another follows. */
+  SortedSet<Long> followedStarts() {
+    SortedSet<Long> followed =
+        new TreeSet<>(starts.subList(0, Math.min(EARLY_MESSAGES, starts.size())));
+    followed.addAll(lastStarts);
+    return received > 0 ? followed.headSet(lastStarts.getLast()) : followed;
   }
 
   private void accept(TraceRecord call) {
@@ -74,7 +92,10 @@ final class Dialogue {
       awaitsMessage = true;
     } else if (call.type.reads()) {
       if (awaitsMessage) {
-        lastStart = received;
+        lastStarts.add(received);
+        if (lastStarts.size() > EARLY_MESSAGES) {
+          lastStarts.remove();
+        }
         if (starts.size() <= EARLY_MESSAGES) {
           starts.add(received);
         }

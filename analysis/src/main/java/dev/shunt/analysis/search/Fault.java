@@ -1,5 +1,6 @@
 package dev.shunt.analysis.search;
 
+import dev.shunt.analysis.model.OwnCode;
 import dev.shunt.core.text.Frames;
 import java.util.List;
 
@@ -21,7 +22,14 @@ public record Fault(String pinned, Site site) {
       return stack.isEmpty() ? "an unknown line" : stack.get(Frames.own(stack));
     }
 
-    /** That line as a search can skip it, such as {@code Client.java:20}; empty if unknown. */
+    /** The user's line, beneath any library's. */
+    public String ownLine() {
+      return OwnCode.judgedBy(stack).in(stack).orElseGet(this::line);
+    }
+
+    /**
+     * The first of these as a search can skip it, such as {@code Client.java:20}; empty if unknown.
+     */
     public String place() {
       return stack.isEmpty() ? "" : line().replaceFirst(".*\\((.+:\\d+)\\)$", "$1");
     }
@@ -48,6 +56,8 @@ public record Fault(String pinned, Site site) {
               + at
               + " of the stream";
       case "stall" -> "the peer fell silent, at byte " + key("after") + " of the stream";
+      case "late" ->
+          "an answer came only after its timeout, at byte " + key("after") + " of the stream";
       case "reset" -> "the connection was reset, at byte " + key("after") + " of the stream";
       case "eof" -> "the stream ended, at byte " + key("after");
       case "zero-write" -> "a write took nothing, at byte " + at + " of the stream";
@@ -61,7 +71,7 @@ public record Fault(String pinned, Site site) {
     };
   }
 
-  private String key(String name) {
+  String key(String name) {
     for (String part : pinned.split(":", -1)) {
       if (part.startsWith(name + "=")) {
         return part.substring(name.length() + 1);

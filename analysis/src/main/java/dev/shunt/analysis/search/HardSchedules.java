@@ -7,18 +7,22 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * Stalls, resets and ends each kind of connection at each stage. Connections are of one kind if the
- * same line of the same program dials or accepts them.
+ * Stalls, delays, resets and ends each kind of connection at each stage. Connections are of one
+ * kind if the same line of the same program dials or accepts them.
  */
 final class HardSchedules {
+  /** A longer timeout is not waited for. */
+  private static final String HURRY = ":hurry=200ms";
+
   private HardSchedules() {}
 
-  static List<Schedule> of(Survey usual, long seed) {
+  static List<Schedule> of(Survey usual, long seed, boolean inThisJvm) {
     // A client's missing timeout must not be blamed on the server for which it waits.
     Comparator<Survey.End> clientsFirst =
-        Comparator.comparing((Survey.End end) -> end.socket().role() != Role.DIALLED)
+        Comparator.comparing((Survey.End end) -> !end.socket().isClient())
             .thenComparing(end -> end.socket().connectedTime());
     Map<List<String>, Survey.End> firstOfKind = new LinkedHashMap<>();
     usual.ends().stream()
@@ -27,12 +31,18 @@ final class HardSchedules {
         .forEach(end -> firstOfKind.putIfAbsent(List.of(end.glob(), origin(end)), end));
 
     List<Schedule> schedules = new ArrayList<>();
-    for (String kind : List.of("stall", "reset", "eof")) {
+    for (String kind : List.of("stall", "late", "reset", "eof")) {
       for (Survey.End end : firstOfKind.values()) {
-        for (long offset : end.dialogue().stages()) {
+        for (long offset : offsetsFor(kind, end)) {
           String rule =
-              "%s:connection=%s:direction=in:after=%s:process=%s"
-                  .formatted(kind, end.dialogue().label, offset, end.glob());
+              (kind
+                      + ":connection="
+                      + end.dialogue().label
+                      + (kind.equals("late") ? "" : ":direction=in"))
+                  + (":after="
+                      + offset
+                      + (kind.equals("stall") || kind.equals("late") ? HURRY : ""))
+                  + (inThisJvm ? "" : ":process=" + end.glob());
           String title = kind + " at byte " + offset + " of the connection " + origin(end);
           schedules.add(new Schedule(title, List.of(rule), seed, true));
         }
@@ -41,7 +51,17 @@ final class HardSchedules {
     return schedules;
   }
 
+  private static Set<Long> offsetsFor(String kind, Survey.End end) {
+    if (!kind.equals("late")) {
+      return end.dialogue().stages();
+    }
+    return end.socket().isClient() ? end.dialogue().followedStarts() : Set.of();
+  }
+
   private static String origin(Survey.End end) {
+    if (end.socket().role() == Role.FOUND) {
+      return end.socket().isClient() ? "to " + end.socket().peer() : "at " + end.socket().local();
+    }
     List<String> stack = end.socket().stack();
     return (end.socket().role() == Role.DIALLED ? "dialled" : "accepted")
         + (stack.isEmpty() ? "" : " in " + stack.get(Frames.own(stack)));

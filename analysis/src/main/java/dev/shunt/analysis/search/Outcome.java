@@ -5,13 +5,15 @@ import dev.shunt.analysis.explain.Explanation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one run went.
  *
  * @param status the exit status, if it exited
  * @param explanation of the moment when it passed or was stopped; else empty
- * @param inUntimedRead whether a hard fault has left a thread in a read that has no timeout
+ * @param aftermath of a hard fault
+ * @param flaw null unless a hard fault has shown one
  * @param output the last lines of standard output and error, raw
  */
 public record Outcome(
@@ -21,7 +23,8 @@ public record Outcome(
     Duration time,
     Survey survey,
     Explanation explanation,
-    boolean inUntimedRead,
+    Aftermath aftermath,
+    @Nullable Flaw flaw,
     List<String> output) {
 
   public enum Ending {
@@ -46,10 +49,20 @@ public record Outcome(
 
   public boolean failed() {
     return switch (ending) {
-      case EXITED, THREW -> !passed() && !schedule.hard();
+      case EXITED, THREW -> schedule.hard() ? flaw != null : !passed();
       case HUNG, TIMED_OUT, RAN_AWAY -> true;
       case TOO_SLOW, TIMED_READ -> false;
     };
+  }
+
+  /** Whether a hard fault has left a thread in a read that has no timeout. */
+  public boolean inUntimedRead() {
+    return aftermath.read() == StruckRead.UNTIMED;
+  }
+
+  Outcome with(@Nullable Flaw found) {
+    return new Outcome(
+        schedule, ending, status, time, survey, explanation, aftermath, found, output);
   }
 
   boolean passed() {
@@ -62,6 +75,9 @@ public record Outcome(
 
   /** Such as {@code exited with status 1}. */
   public String verb() {
+    if (flaw != null && flaw.kind() != Flaw.Kind.HANG) {
+      return flaw.kind().verb;
+    }
     return switch (ending) {
       case EXITED -> status == 0 ? "passed" : "exited with status " + status;
       case THREW -> "failed";

@@ -40,15 +40,18 @@ public interface Patience {
 
   /** A hard fault adds the program's own timeout. One that no read shows gets the common 30 s. */
   static Patience underHardFaults(Duration usualTime) {
-    Duration firstLook = usualTime.multipliedBy(3).plusSeconds(10);
-    Duration limit = usualTime.multipliedBy(3).plusSeconds(35);
-    return (elapsed, still, bytes, read) ->
-        elapsed.compareTo(firstLook) < 0
-            ? null
-            : switch (read.get()) {
-              case TIMED -> Ending.TIMED_READ;
-              case UNTIMED -> Ending.HUNG;
-              case UNKNOWN -> elapsed.compareTo(limit) > 0 ? Ending.HUNG : null;
-            };
+    return (elapsed, still, bytes, read) -> {
+      long lateSeconds = elapsed.minus(usualTime.multipliedBy(3)).toSeconds();
+      if (lateSeconds < 10) {
+        return lateSeconds == 1 && read.get() == StruckRead.PATIENT_CLIENT
+            ? Ending.TIMED_READ
+            : null;
+      }
+      return switch (read.get()) {
+        case TIMED, PATIENT_CLIENT -> Ending.TIMED_READ;
+        case UNTIMED, SWALLOWED -> Ending.HUNG;
+        case UNKNOWN -> lateSeconds >= 35 ? Ending.HUNG : null;
+      };
+    };
   }
 }

@@ -103,8 +103,17 @@ public final class Report {
     if (fired > FAULTS_SHOWN) {
       line("These are the last " + FAULTS_SHOWN + ".");
     }
+    Flaw flaw = failure.flaw();
+    String blame = failure.inUntimedRead() ? "a read has no timeout: " : "";
+    if (flaw != null && flaw.site() != null) {
+      heading("At " + flaw.site().ownLine() + ", " + flaw.kind().meaning + ".");
+      addStack(flaw.site(), flaw.kind() != Flaw.Kind.LEAK);
+    }
+    if (flaw != null && flaw.kind() == Flaw.Kind.SWALLOWED_TIMEOUT) {
+      blame = "each timeout is followed by another read: ";
+    }
     for (Fault fault : last(FAULTS_SHOWN, failure.faults())) {
-      add(fault, failure.inUntimedRead() ? "a read has no timeout: " : "");
+      add(fault, blame);
     }
     add(failure.explanation());
     if (!failure.output().isEmpty()) {
@@ -134,7 +143,11 @@ public final class Report {
     Fault.Site site = fault.site();
     heading("At " + site.line() + ", " + blame + fault.meaning() + ".");
     line("  fault: " + fault.rule());
-    line("  in " + site.process() + ", thread \"" + site.thread() + "\":");
+    addStack(site, true);
+  }
+
+  private void addStack(Fault.Site site, boolean namesThread) {
+    line("  in " + site.process() + (namesThread ? ", thread \"" + site.thread() + "\":" : ":"));
     List<String> frames = telling(site.stack());
     int own = OwnCode.judgedBy(frames).in(frames).map(frames::indexOf).orElse(0);
     if (own < FRAMES_SHOWN) {

@@ -18,6 +18,11 @@ public interface Runner {
   /** Why the last run, which had no connection, had none. */
   String whyIdle(Survey survey) throws IOException;
 
+  /** Whether every run is in this JVM, so that one can inherit another's connections. */
+  default boolean isInThisJvm() {
+    return false;
+  }
+
   /** Told of the undisturbed run before any other begins. */
   default void adaptTo(Survey usual) {}
 

@@ -3,6 +3,7 @@ package dev.shunt.analysis.search;
 import dev.shunt.analysis.Plural;
 import dev.shunt.analysis.Trouble;
 import dev.shunt.analysis.explain.Finding;
+import dev.shunt.analysis.model.TracedSocket;
 import dev.shunt.core.options.FaultRule;
 import dev.shunt.core.options.Setting;
 import java.io.IOException;
@@ -38,6 +39,7 @@ public final class Search {
 
   private static final int MAX_BUGS = 10;
   private static final int REPLAYS = 2;
+  private static final int RECOVERIES = 3;
   private static final int REPLAYS_WHEN_FLAKY = 5;
 
   private final Runner runner;
@@ -47,6 +49,10 @@ public final class Search {
   private final List<Verdict.Bug> bugs = new ArrayList<>();
   private final Map<Finding.Kind, Verdict.Remark> remarks = new EnumMap<>(Finding.Kind.class);
   private Patience patience;
+  private @Nullable HardJudge judge;
+
+  /** Whether the runs share connections, which a hard fault breaks for the next. */
+  private boolean sharesConnections;
 
   public Search(Runner runner, Request request) {
     this.runner = runner;
@@ -71,6 +77,13 @@ public final class Search {
   /** Throws {@link Trouble} where a verdict would mean nothing. */
   public Verdict run() throws IOException, InterruptedException {
     Outcome usual = runUndisturbed("must pass undisturbed, but it ");
+    if (request.hard() && runner.isInThisJvm()) {
+      // The first run may have filled a pool, which all later ones find open.
+      usual = runUndisturbed("must pass undisturbed, but the second time it ");
+      sharesConnections =
+          usual.survey().ends().stream()
+              .anyMatch(end -> end.socket().role() == TracedSocket.Role.FOUND);
+    }
     if (usual.survey().ends().isEmpty()) {
       throw new Trouble("nothing to inject: " + runner.whyIdle(usual.survey()));
     }
@@ -78,7 +91,13 @@ public final class Search {
     adaptTo(usual);
     int untried = 0;
     if (request.hard()) {
-      List<Schedule> all = HardSchedules.of(usual.survey(), request.seed());
+      judge =
+          new HardJudge(
+              usual.survey(), control -> runAndRecover("the same without the answer", control));
+      List<Schedule> all =
+          request.rules().isEmpty()
+              ? HardSchedules.of(usual.survey(), request.seed(), runner.isInThisJvm())
+              : List.of(new Schedule("the given faults", request.rules(), request.seed(), true));
       untried = Math.max(0, all.size() - request.runs());
       tryEach(all::get, all.size() - untried);
     } else {
@@ -152,7 +171,7 @@ public final class Search {
     return verdict;
   }
 
-  private Verdict.Bug pinDown(Outcome first) throws IOException, InterruptedException {
+  private Verdict.@Nullable Bug pinDown(Outcome first) throws IOException, InterruptedException {
     checkSteady();
     boolean hard = first.schedule().hard();
     // A hard run has one fault, and each of its replays is a long wait.
@@ -163,6 +182,10 @@ public final class Search {
       replays++;
       Outcome replay = runFaulty("replay", shrunk.failure().schedule());
       failed += replay.failed() ? 1 : 0;
+    }
+    if (failed == 0 && first.flaw() != null && !first.flaw().showsByItself()) {
+      // It has rested on the order of two threads' steps, which proves nothing.
+      return null;
     }
     // A failure that comes and goes may owe nothing to the faults.
     for (int i = 0; failed < replays && i < REPLAYS_WHEN_FLAKY; i++) {
@@ -192,13 +215,23 @@ public final class Search {
 
   private Outcome runFaulty(String name, Schedule schedule)
       throws IOException, InterruptedException {
-    Outcome outcome = runner.run(name, skips.applyTo(schedule), patience);
+    Outcome outcome = runAndRecover(name, skips.applyTo(schedule));
     if (outcome.failed() && outcome.faults().isEmpty()) {
       throw trouble(
           outcome,
           "is flaky, or an earlier run spoils the next: it "
               + outcome.verb()
               + " before any fault was injected");
+    }
+    return judge == null ? outcome : outcome.with(judge.flawOf(outcome));
+  }
+
+  private Outcome runAndRecover(String name, Schedule schedule)
+      throws IOException, InterruptedException {
+    Outcome outcome = runner.run(name, schedule, patience);
+    boolean recovered = !sharesConnections;
+    for (int i = 0; i < RECOVERIES && !recovered; i++) {
+      recovered = runner.run("reconnecting", Schedule.UNDISTURBED, patience).passed();
     }
     return outcome;
   }

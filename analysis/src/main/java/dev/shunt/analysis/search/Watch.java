@@ -73,7 +73,8 @@ public final class Watch implements Closeable {
         frozen == null || ending == Ending.THREW || (ending == Ending.EXITED && status != 0)
             ? Explanation.NOTHING
             : Explanation.of(frozen.revealed(reveals), Progress.SILENT),
-        frozen != null && schedule.hard() && StruckRead.of(frozen) == StruckRead.UNTIMED,
+        frozen != null && schedule.hard() ? Aftermath.of(frozen) : Aftermath.NONE,
+        null,
         output);
   }
 
@@ -88,7 +89,7 @@ public final class Watch implements Closeable {
 
   private StruckRead struckReadNow() {
     try {
-      return StruckRead.of(Trace.open(traceDir, Progress.SILENT));
+      return Aftermath.of(Trace.open(traceDir, Progress.SILENT)).read();
     } catch (IOException aJvmIsStarting) {
       return StruckRead.UNKNOWN;
     }

@@ -30,6 +30,11 @@ class PatienceTest {
         .isEqualTo(Ending.HUNG);
     assertThat(hard.judge(ofSeconds(99), ofSeconds(0), 0, () -> StruckRead.TIMED))
         .isEqualTo(Ending.TIMED_READ);
+    assertThat(hard.judge(ofSeconds(4), ofSeconds(0), 0, () -> StruckRead.TIMED)).isNull();
+    assertThat(hard.judge(ofSeconds(4), ofSeconds(0), 0, () -> StruckRead.PATIENT_CLIENT))
+        .isEqualTo(Ending.TIMED_READ);
+    assertThat(hard.judge(ofSeconds(14), ofSeconds(0), 0, () -> StruckRead.SWALLOWED))
+        .isEqualTo(Ending.HUNG);
     assertThat(hard.judge(ofSeconds(37), ofSeconds(0), 0, () -> StruckRead.UNKNOWN)).isNull();
     assertThat(hard.judge(ofSeconds(39), ofSeconds(0), 0, () -> StruckRead.UNKNOWN))
         .isEqualTo(Ending.HUNG);

@@ -28,7 +28,8 @@ class ReportTest {
             Duration.ZERO,
             new Survey(List.of(), List.of(), List.of(), List.of(fault), 1, 0),
             Explanation.NOTHING,
-            false,
+            Aftermath.NONE,
+            null,
             List.of()));
 
     assertThat(report.text().lines().map(String::strip))

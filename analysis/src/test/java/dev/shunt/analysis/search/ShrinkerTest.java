@@ -96,7 +96,8 @@ class ShrinkerTest {
         Duration.ZERO,
         new Survey(List.of(), List.of(), List.of(), FAULTS, FAULTS.size(), 0),
         Explanation.NOTHING,
-        false,
+        Aftermath.NONE,
+        null,
         List.of());
   }
 

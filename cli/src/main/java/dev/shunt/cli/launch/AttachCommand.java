@@ -105,7 +105,7 @@ public final class AttachCommand implements Callable<Integer> {
   private void confirmFaults(Path file, List<FaultRule> rules) throws IOException {
     TracedProcess process = Trace.open(file, Progress.SILENT).processes().get(0);
     for (FaultRule rule : rules) {
-      if (!rule.appliesInProcess(process.name())) {
+      if (!rule.target.includesProcess(process.name())) {
         throw new Trouble(
             "the fault '"
                 + rule.text

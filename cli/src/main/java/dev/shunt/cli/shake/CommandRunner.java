@@ -170,7 +170,7 @@ final class CommandRunner implements Runner {
       workspace.onClose(null);
       int status = ending == Ending.EXITED ? process.exitValue() : -1;
       Outcome outcome = watch.outcome(ending, status, output, scope);
-      if (outcome.failed() && !outcome.faults().isEmpty()) {
+      if ((outcome.failed() || outcome.aftermath().isSuspect()) && !outcome.faults().isEmpty()) {
         Workspace.delete(workspace.resolve("failure"));
         Files.move(traceDir, workspace.resolve("failure"));
       }

@@ -3,6 +3,7 @@ package dev.shunt.cli.shake;
 import com.google.gson.stream.JsonWriter;
 import dev.shunt.analysis.explain.Finding;
 import dev.shunt.analysis.search.Fault;
+import dev.shunt.analysis.search.Flaw;
 import dev.shunt.analysis.search.Outcome;
 import dev.shunt.analysis.search.Report;
 import dev.shunt.analysis.search.Schedule;
@@ -60,6 +61,16 @@ final class JsonReport {
     out.name("pinned").value(bug.shrunk().pinned()).name("minimal").value(bug.shrunk().minimal());
     out.name("shrinkRuns").value(bug.shrunk().runs());
     out.name("place").value(bug.place()).name("untimedRead").value(failure.inUntimedRead());
+    Flaw flaw = failure.flaw();
+    Fault.Site site =
+        flaw != null && flaw.site() != null
+            ? flaw.site()
+            : failure.faults().get(failure.faults().size() - 1).site();
+    out.name("flaw")
+        .value(flaw == null ? null : flaw.kind().label())
+        .name("line")
+        .value(site.ownLine());
+    write("stack", site.stack());
     out.name("faults").beginArray();
     for (Fault fault : Report.last(MAX_FAULTS, failure.faults())) {
       out.beginObject().name("kind").value(fault.kind()).name("rule").value(fault.rule());

@@ -2,6 +2,7 @@ package dev.shunt.cli.shake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.shunt.analysis.search.Flaw;
 import dev.shunt.analysis.search.Schedule;
 import dev.shunt.analysis.search.Shrinker;
 import java.io.File;
@@ -28,7 +29,10 @@ final class Replay {
   static String line(List<String> flags, Shrinker.Result shrunk, List<String> command)
       throws IOException {
     Schedule schedule = shrunk.failure().schedule();
-    List<String> words = new ArrayList<>(List.of(java(), "-jar", jar(), "run"));
+    Flaw flaw = shrunk.failure().flaw();
+    List<String> words = new ArrayList<>(List.of(java(), "-jar", jar()));
+    words.addAll(
+        flaw == null || flaw.showsByItself() ? List.of("run") : List.of("shake", "--hard"));
     words.addAll(flags);
     words.addAll(List.of("--set", "faults=" + schedule.toPaste()));
     if (!shrunk.pinned()) {

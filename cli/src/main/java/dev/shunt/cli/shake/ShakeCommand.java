@@ -70,7 +70,8 @@ public final class ShakeCommand implements Callable<Integer> {
 
   @Option(
       names = "--hard",
-      description = "Stall, reset and end connections instead. Only a hang is a failure.")
+      description =
+          "Break connections instead, and look for hangs, swallowed timeouts, wrong answers and leaks.")
   private boolean hard;
 
   @Mixin private Reveal reveal = new Reveal();
@@ -161,9 +162,7 @@ public final class ShakeCommand implements Callable<Integer> {
     new Setting("--runs", Integer.toString(allowed)).integer(1, Integer.MAX_VALUE);
     new Setting("--shrink-runs", Integer.toString(shrinkRuns)).integer(0, Integer.MAX_VALUE);
     List<String> rules = Search.textsOf(settings.options().faults);
-    if (hard && settings.values().containsKey("faults")) {
-      throw new Trouble("--hard chooses its own faults: leave out --set faults=");
-    }
+
     Duration limit = timeout == null ? null : Search.timeout(new Setting("--timeout", timeout));
     return new Search.Request(allowed, shrinkRuns, seed, limit, rules, skips, keepsGoing, hard);
   }
