@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("heavy")
 class HardShakeIT extends Shaking {
-  private static final String LATE = "faults=late:connection=d1:after=0:hurry=200ms";
+  private static final String LATE = "faults=late:connection=d1:after=2:hurry=200ms";
 
   @Test
   void namesTheReadOfADefaultHttpUrlConnection() throws Exception {
@@ -65,7 +65,7 @@ class HardShakeIT extends Shaking {
 
     assertThat(failure.flaw()).isEqualTo("wrong-answer");
     assertThat(paste(failure.replay()))
-        .contains("The command took a wrong answer under 1 fault.", "2 got 1");
+        .contains("The command took a wrong answer under 1 fault.", "3 got 2");
   }
 
   @Test
@@ -79,7 +79,7 @@ class HardShakeIT extends Shaking {
   @Test
   void namesTheLineThatWaitsForAnotherThreadsRead() throws Exception {
     Failure failure =
-        answer(shake(1, java(Asker.class, "bad-wait"), "--hard", "--json", "--timeout", "4s"))
+        answer(shake(1, java(Asker.class, "bad-wait"), "--hard", "--json", "--timeout", "6s"))
             .failure();
 
     assertThat(failure.flaw()).isEqualTo("hang");

@@ -59,6 +59,21 @@ class PlaintextIT extends Forking {
         .containsExactly(first, second);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "request=GET /socket, socket failed, engine 204",
+    "answer=GET /socket, socket failed, engine 204",
+    "request=GET /engine, socket 204, engine failed",
+    "answer=GET /engine, socket 204, engine failed"
+  })
+  void aRequestIsFoundInsideWithNoOptionAndNoNoise(String aim, String first, String second)
+      throws Exception {
+    Jvm jvm = secretive("apple").dummy("print=false,faults=reset:count=9:" + aim).run();
+
+    assertThat(jvm.stdout()).containsExactly(first, second);
+    assertThat(jvm.stderr()).isEmpty();
+  }
+
   @Test
   void sessionsThatAreOlderThanAnAttachAreSeenToo() throws Exception {
     Jvm jvm = secretive("apple", "again").start();

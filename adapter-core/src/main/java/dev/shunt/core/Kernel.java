@@ -1,6 +1,7 @@
 package dev.shunt.core;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 
 /** The bottom of the chain: the JDK's own calls, and the few more that layers need. */
@@ -31,6 +32,9 @@ public interface Kernel extends SocketCalls {
 
   /** Whether {@code getpeername} succeeds, which it stops doing after a reset. */
   boolean isConnected(TcpSocket socket);
+
+  /** As the kernel has it now, also while a connect is under way. Any thread may call. */
+  InetSocketAddress localAddress(TcpSocket socket) throws IOException;
 
   /** Gives a socket that has just connected its endpoints, as the kernel names them. */
   void learnEndpoints(TcpSocket socket) throws IOException;

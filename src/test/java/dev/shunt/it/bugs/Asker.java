@@ -32,7 +32,7 @@ public final class Asker {
 
   public static void main(String[] args) throws Exception {
     Asker asker = new Asker(args[0]);
-    for (int request = 1; request <= 3; request++) {
+    for (int request = 1; request <= 4; request++) {
       try {
         String answer = asker.ask("" + request);
         if (answer != null && !answer.equals("" + request)) {
@@ -53,7 +53,7 @@ public final class Asker {
     }
     send(request);
     return switch (way) {
-      case "bad-queue" -> answers.poll(300, TimeUnit.MILLISECONDS);
+      case "bad-queue" -> take(request);
       case "bad-wait" -> answers.take();
       case "queue" -> takeOwn(request);
       case "skips" -> readOwn(request);
@@ -63,8 +63,13 @@ public final class Asker {
     };
   }
 
+  /** The first answer may wait for classes to load. */
+  private String take(String request) throws InterruptedException {
+    return answers.poll(request.equals("1") ? PATIENT_MILLIS : 1000, TimeUnit.MILLISECONDS);
+  }
+
   private String takeOwn(String request) throws InterruptedException {
-    String answer = answers.poll(300, TimeUnit.MILLISECONDS);
+    String answer = take(request);
     return answer == null || answer.equals(request) ? answer : takeOwn(request);
   }
 

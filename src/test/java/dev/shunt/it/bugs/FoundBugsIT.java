@@ -118,7 +118,7 @@ class FoundBugsIT {
     assertThat(buggy.failure().flaw()).isEqualTo("wrong-answer");
     assertThat(buggy.failure().line()).contains("JedisCache.main(");
     assertThat(buggy.failure().output()).contains("b: value of a");
-    assertThat(shakeHard(0, List.of("--runs", "14"), JedisCache.class, "jedis-3.1.0").runs())
+    assertThat(shakeHard(0, List.of("--runs", "8"), JedisCache.class, "jedis-3.1.0").runs())
         .hasSizeGreaterThanOrEqualTo(buggy.runs().size());
   }
 

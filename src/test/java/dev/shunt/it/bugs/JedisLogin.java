@@ -13,7 +13,7 @@ public final class JedisLogin {
   public static void main(String[] args) throws IOException {
     JedisPoolConfig config = new JedisPoolConfig();
     config.setJmxEnabled(false);
-    try (JedisPool pool = new JedisPool(config, "127.0.0.1", RedisPeer.serve(), 300, "made-up");
+    try (JedisPool pool = new JedisPool(config, "127.0.0.1", RedisPeer.serve(), 30_000, "made-up");
         Jedis jedis = pool.getResource()) {
       System.out.println(jedis.get("a"));
     } catch (JedisException failure) {

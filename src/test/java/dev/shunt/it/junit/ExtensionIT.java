@@ -54,18 +54,17 @@ class ExtensionIT {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theNetworkIsModelled(boolean onTheRing) throws Exception {
-    Path hosts =
-        Files.writeString(sandbox.workDir().resolve("hosts"), "127.0.0.1 localhost one two\n");
+
     JvmCommand command =
         suite("NetworkSample")
             .netty("4.2")
-            .flags("-Djdk.net.hosts.file=" + hosts, "-Dio.netty.machineId=02:00:00:00:00:01");
+            .flags(hosts(), "-Dio.netty.machineId=02:00:00:00:00:01");
     if (onTheRing) {
       command.adapter("pair=always,backoff=false,spin=20ms,contact=60s,log=info");
     }
     Jvm jvm = command.run();
 
-    assertThat(results(jvm)).hasSize(14).allMatch(ExtensionIT::passed);
+    assertThat(results(jvm)).hasSize(15).allMatch(ExtensionIT::passed);
     assertThat(jvm.connections().stream().anyMatch(report -> report.ringBytes() > 0))
         .isEqualTo(onTheRing);
     assertThat(jvm.warnings()).isEmpty();
@@ -109,7 +108,7 @@ class ExtensionIT {
   @ParameterizedTest
   @CsvSource({"4.2,false", "4.2,true", "4.1,true"})
   void faultsReachNettysOlderConnections(String copy, boolean epoll) throws Exception {
-    Jvm jvm = suite("LateSample").netty(copy).flags("-Depoll=" + epoll).run();
+    Jvm jvm = suite("LateSample").netty(copy).flags("-Depoll=" + epoll, hosts()).run();
 
     assertThat(results(jvm)).as("%s", jvm).singleElement().matches(ExtensionIT::passed);
   }
@@ -204,6 +203,12 @@ class ExtensionIT {
 
   private JvmCommand suite(Object... tests) throws IOException {
     return Suite.command(sandbox, tests).flags("-Djava.io.tmpdir=" + temporary());
+  }
+
+  private String hosts() throws IOException {
+    return "-Djdk.net.hosts.file="
+        + Files.writeString(
+            sandbox.workDir().resolve("hosts"), "127.0.0.1 localhost one two server\n");
   }
 
   private Path temporary() throws IOException {

@@ -17,7 +17,7 @@ class HardSample {
   @AutoClose private static final LineServer SERVER = new LineServer();
   @AutoClose private static final LineClient POOLED = new LineClient(SERVER.port());
 
-  @Shake(hard = true, skip = "LineServer")
+  @Shake(hard = true, runs = 14)
   void careful() throws IOException {
     try (LineClient client = new LineClient(SERVER.port())) {
       lookUp(client, true);

@@ -67,7 +67,7 @@ class LateSample {
       send();
       assertEquals("a\n", READS.take());
     }
-    faults.inject("reset:port=" + SERVER.port());
+    faults.down("server:" + SERVER.port());
     channel.closeFuture().sync();
   }
 

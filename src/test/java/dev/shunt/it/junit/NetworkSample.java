@@ -22,6 +22,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -57,6 +59,23 @@ class NetworkSample {
       assertSilent(fresh, "new");
     }
     awaitReceived("old", "new");
+  }
+
+  @Test
+  void alsoOfAClientThatHasYetToFinishItsConnect(Faults faults) throws IOException {
+    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        SocketChannel dialler = SocketChannel.open()) {
+      faults.inject("eof:direction=out:after=1:port=" + listener.getLocalPort());
+      dialler.configureBlocking(false);
+      dialler.connect(listener.getLocalSocketAddress());
+      try (Socket accepted = listener.accept()) {
+        accepted.getOutputStream().write(new byte[2]);
+        dialler.configureBlocking(true);
+        dialler.finishConnect();
+        dialler.write(ByteBuffer.allocate(1));
+        assertEquals(2, dialler.socket().getInputStream().readNBytes(2).length);
+      }
+    }
   }
 
   @Test

@@ -101,12 +101,9 @@ final class Directory {
   /** A server can accept before its client's connect has returned. */
   private InetSocketAddress sourceOf(TcpSocket dialler) {
     try {
-      if (!dialler.isEstablished()) {
-        host.kernel().learnEndpoints(dialler);
-      }
+      return dialler.isEstablished() ? dialler.local() : host.kernel().localAddress(dialler);
     } catch (IOException closedMeanwhile) {
-      // It keeps the endpoints that it had.
+      return dialler.local();
     }
-    return dialler.local();
   }
 }

@@ -18,12 +18,14 @@ final class Endings {
   private final Enrolment enrolment;
   private final Host host;
   private final TcpSocket socket;
+  private final Flow in;
   private volatile boolean inputEnded;
   private volatile boolean resetUnreported;
   private volatile boolean withholdsPlaintext;
   private volatile boolean resetScheduled;
 
-  Endings(FaultyConnection connection, Enrolment enrolment, Host host, TcpSocket socket) {
+  Endings(FaultyConnection connection, Enrolment enrolment, Host host, TcpSocket socket, Flow in) {
+    this.in = in;
     this.connection = connection;
     this.enrolment = enrolment;
     this.host = host;
@@ -46,6 +48,9 @@ final class Endings {
       resetScheduled = rule.kind == FaultKind.RESET;
       // Until the timer has acted, however late that is.
       flow.pace.holdFor(rule, rule.nanos + SendBuffer.ORPHAN_NANOS);
+      if (resetScheduled) {
+        in.pace.holdFor(rule, rule.nanos + SendBuffer.ORPHAN_NANOS);
+      }
       host.startThread("shunt-timer", new Timer(flow, rule));
     } else {
       end(flow, rule);
@@ -53,7 +58,7 @@ final class Endings {
   }
 
   /** Bytes have been decrypted. Returns whether the application is to get them. */
-  boolean deliversPlaintext(Flow in) throws IOException {
+  boolean deliversPlaintext() throws IOException {
     if (!inputEnded) {
       endIfDue(in, true);
       withholdsPlaintext = inputEnded;

@@ -68,7 +68,7 @@ final class FaultyConnection extends Layer {
     this.legal = new LegalFaults(sendBuffer, socket, dice, splitter);
     this.connecting = new ConnectFaults(below, host.kernel(), socket, dice);
     this.aims = new Aims(dice, in, out);
-    this.endings = new Endings(this, enrolment, host, socket);
+    this.endings = new Endings(this, enrolment, host, socket, in);
     this.late = new LateAnswer(below, socket, plan, in);
   }
 
@@ -191,7 +191,7 @@ final class FaultyConnection extends Layer {
     if (!sent) {
       aims.meetAnswers();
     }
-    return sent || endings.deliversPlaintext(in);
+    return sent || endings.deliversPlaintext();
   }
 
   @Override

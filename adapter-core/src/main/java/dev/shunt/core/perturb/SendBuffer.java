@@ -167,6 +167,8 @@ final class SendBuffer extends Layer {
         backlog.clear();
       }
       announce(true);
+      // From here on the courier writes past the layers, whose ring must be given up first.
+      next.closing(target);
       target = host.kernel().duplicate(target);
       orphaned = true;
       lastProgress = System.nanoTime();

@@ -9,6 +9,7 @@ import dev.shunt.core.Selection;
 import dev.shunt.core.TcpSocket;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketOption;
 import java.net.StandardSocketOptions;
@@ -243,6 +244,11 @@ public final class FakeKernel extends Layer implements Kernel {
   }
 
   @Override
+  public InetSocketAddress localAddress(TcpSocket socket) {
+    return socket.local();
+  }
+
+  @Override
   public synchronized boolean isConnected(TcpSocket socket) {
     return !ends.get(socket).reset;
   }
@@ -254,8 +260,10 @@ public final class FakeKernel extends Layer implements Kernel {
   }
 
   @Override
-  public TcpSocket duplicate(TcpSocket socket) throws IOException {
-    throw new IOException("this kernel has no descriptors");
+  public synchronized TcpSocket duplicate(TcpSocket socket) {
+    TcpSocket copy = new TcpSocket(socket.descriptor, socket.number, socket.real(), memory);
+    ends.put(copy, ends.get(socket));
+    return copy;
   }
 
   @Override

@@ -2,12 +2,15 @@ package dev.shunt.core.perturb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.shunt.core.Layer;
 import dev.shunt.core.SocketCalls;
 import dev.shunt.core.TcpSocket;
 import dev.shunt.core.fake.FakeHost;
 import dev.shunt.core.fake.FakeKernel;
 import dev.shunt.core.fake.FakeMemory;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StallTest {
@@ -33,5 +36,40 @@ class StallTest {
 
     assertThat(calls.read(reader, reader.input.wrapVector(vector, 1), 0, SENT))
         .isEqualTo(SocketCalls.END_OF_STREAM);
+  }
+
+  /** Bytes that pass a ring's open gate uncounted would make its reader reset the connection. */
+  @Test
+  void heldBytesGoPastTheLayersOnlyOnceThoseKnowOfTheClose() throws IOException {
+    FakeHost holding = new FakeHost("faults=stall:direction=out", memory, kernel);
+    TcpSocket reader = holding.socket(2, 1);
+    TcpSocket writer = holding.socket(1, 2);
+    kernel.join(writer, reader);
+    writer.markEstablished();
+    List<String> seen = new ArrayList<>();
+    Layer beneath =
+        new Layer(kernel) {
+          @Override
+          public void closing(TcpSocket socket) {
+            seen.add("closing");
+          }
+
+          @Override
+          public void close(TcpSocket socket) throws IOException {
+            holding.background.run();
+            seen.add(kernel.available(reader) + " bytes");
+          }
+        };
+    FaultLayer faults = new FaultLayer(beneath, holding);
+    FaultPlan plan =
+        new FaultPlan(holding, holding.options().faults, 0, FaultPlan.Source.LAUNCH, null);
+    faults.arm(plan);
+    faults.established(writer);
+    faults.write(writer, writer.output.wrapVector(memory.vector(memory.reserve(4), 4), 1), 0, 4);
+    faults.lift(plan);
+
+    faults.close(writer);
+
+    assertThat(seen).containsExactly("closing", "4 bytes");
   }
 }

@@ -285,6 +285,11 @@ public final class JdkKernel implements Kernel, Buffers.VectorCall {
   }
 
   @Override
+  public InetSocketAddress localAddress(TcpSocket socket) throws IOException {
+    return socket.displaced != null ? socket.local() : jdk.localAddress(socket.descriptor);
+  }
+
+  @Override
   public void learnEndpoints(TcpSocket socket) throws IOException {
     if (socket.displaced != null) {
       return;

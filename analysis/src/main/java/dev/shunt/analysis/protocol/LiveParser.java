@@ -107,7 +107,8 @@ public final class LiveParser implements RequestParser, Decoder.Transcript {
       if (decoder != null) {
         decoder.next(direction, ByteBuffer.wrap(bytes), offset);
       }
-    } catch (RuntimeException undecodable) {
+    } catch (RuntimeException | LinkageError undecodable) {
+      // The agent carries only a part of Netty, and the application's call must go on in any case.
       decoder = null;
       midStream = true;
     }

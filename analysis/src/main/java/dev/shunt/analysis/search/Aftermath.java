@@ -38,6 +38,7 @@ public record Aftermath(
 
   /**
    * A loop with a shorter timeout may look at the clock, and end within the time that a run gets.
+   * This is what is left of 15 s when it is fired early.
    */
   private static final long LONG_TIMEOUT = 14_500_000_000L;
 

@@ -20,35 +20,37 @@ final class HardSchedules {
   private HardSchedules() {}
 
   static List<Schedule> of(Survey usual, long seed, boolean inThisJvm) {
-    // A client's missing timeout must not be blamed on the server for which it waits.
-    Comparator<Survey.End> clientsFirst =
-        Comparator.comparing((Survey.End end) -> !end.socket().isClient())
-            .thenComparing(end -> end.socket().connectedTime());
+
     Map<List<String>, Survey.End> firstOfKind = new LinkedHashMap<>();
     usual.ends().stream()
         .filter(end -> !end.dialogue().stages().isEmpty())
-        .sorted(clientsFirst)
+        .sorted(Comparator.comparingLong(end -> end.socket().connectedTime()))
         .forEach(end -> firstOfKind.putIfAbsent(List.of(end.glob(), origin(end)), end));
 
     List<Schedule> schedules = new ArrayList<>();
-    for (String kind : List.of("stall", "late", "reset", "eof")) {
-      for (Survey.End end : firstOfKind.values()) {
-        for (long offset : offsetsFor(kind, end)) {
-          String rule =
-              (kind
-                      + ":connection="
-                      + end.dialogue().label
-                      + (kind.equals("late") ? "" : ":direction=in"))
-                  + (":after="
-                      + offset
-                      + (kind.equals("stall") || kind.equals("late") ? HURRY : ""))
-                  + (inThisJvm ? "" : ":process=" + end.glob());
-          String title = kind + " at byte " + offset + " of the connection " + origin(end);
-          schedules.add(new Schedule(title, List.of(rule), seed, true));
+    // A client's missing timeout must not be blamed on the server for which it waits.
+    for (boolean clients : List.of(true, false)) {
+      for (String kind : List.of("stall", "late", "reset", "eof")) {
+        for (Survey.End end : firstOfKind.values()) {
+          for (long offset :
+              end.socket().isClient() == clients ? offsetsFor(kind, end) : Set.<Long>of()) {
+            String title = kind + " at byte " + offset + " of the connection " + origin(end);
+            String rule = rule(kind, end, offset) + (inThisJvm ? "" : ":process=" + end.glob());
+            schedules.add(new Schedule(title, List.of(rule), seed, true));
+          }
         }
       }
     }
     return schedules;
+  }
+
+  private static String rule(String kind, Survey.End end, long offset) {
+    String start = kind + ":connection=" + end.dialogue().label;
+    return switch (kind) {
+      case "stall" -> start + ":direction=in:after=" + offset + HURRY;
+      case "late" -> start + ":after=" + offset + HURRY;
+      default -> start + ":direction=in:after=" + offset;
+    };
   }
 
   private static Set<Long> offsetsFor(String kind, Survey.End end) {
