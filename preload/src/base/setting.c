@@ -17,7 +17,7 @@ static const char *const keys[] = {
     "REDIRECT",   "LOG",       "LOG_FILE", "TRACE",           "PAYLOAD",    "TRACE_LIMIT",
     "TRACE_ROLL", "TRACE_FOR", "PRINT",    "SPLIT",           "FAULTS",     "SEED",
     "STRICT",     "PAIR",      "SPIN",     "BACKOFF",         "CONTACT",    "RING",
-    "MEMORY",     "SHM_DIR",   "GROUP",    "CONNECT_RETRIES", "PLAINTEXT"};
+    "MEMORY",     "SHM_DIR",   "GROUP",    "CONNECT_RETRIES", "PLAINTEXT",  "REQUESTS"};
 
 void setting_refuse(const char *variable, const char *problem) {
   dprintf(STDERR_FILENO, "shunt: bad value '%s' for %s: %s\n", getenv(variable), variable, problem);
