@@ -75,10 +75,9 @@ final class Endings {
   }
 
   long readBeyondTheEnd(Buffers into, long offset, long length) throws IOException {
-    if (!resetUnreported) {
+    if (!takeReset()) {
       return SocketCalls.END_OF_STREAM;
     }
-    resetUnreported = false;
     if (socket.displaced != null) {
       // A Unix socket keeps what it had received.
       throw host.kernel().failure(socket, Kernel.Failure.RESET);
@@ -87,7 +86,17 @@ final class Endings {
     return host.kernel().read(socket, into, offset, length);
   }
 
-  private void end(Flow flow, FaultRule rule) throws IOException {
+  /**
+   * Waits for a reset that another thread is making, before which the kernel still has bytes to
+   * give.
+   */
+  private synchronized boolean takeReset() {
+    boolean unreported = resetUnreported;
+    resetUnreported = false;
+    return unreported;
+  }
+
+  private synchronized void end(Flow flow, FaultRule rule) throws IOException {
     if (rule.kind == FaultKind.RESET) {
       resetUnreported = true;
       inputEnded = true;

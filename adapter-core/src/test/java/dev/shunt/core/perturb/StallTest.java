@@ -1,6 +1,7 @@
 package dev.shunt.core.perturb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.shunt.core.Layer;
 import dev.shunt.core.SocketCalls;
@@ -11,6 +12,8 @@ import dev.shunt.core.fake.FakeMemory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class StallTest {
@@ -71,5 +74,37 @@ class StallTest {
     faults.close(writer);
 
     assertThat(seen).containsExactly("closing", "4 bytes");
+  }
+
+  @Test
+  void aReadDuringAnotherThreadsResetGetsNoByte() throws Exception {
+    FakeHost resetting = new FakeHost("faults=reset:port=2", memory, kernel);
+    TcpSocket reader = resetting.socket(2, 1);
+    TcpSocket writer = resetting.socket(3, 4);
+    kernel.join(writer, reader);
+    reader.markEstablished();
+    long vector = memory.vector(memory.reserve(SENT), SENT);
+    kernel.write(writer, writer.output.wrapVector(vector, 1), 0, SENT);
+    FaultLayer[] faults = new FaultLayer[1];
+    FutureTask<Long> read =
+        new FutureTask<>(() -> faults[0].read(reader, reader.input.wrapVector(vector, 1), 0, SENT));
+    Layer beneath =
+        new Layer(kernel) {
+          @Override
+          public void abort(TcpSocket socket) throws IOException {
+            Thread thread = new Thread(read);
+            thread.start();
+            while (thread.isAlive() && thread.getState() != Thread.State.BLOCKED) {
+              Thread.onSpinWait();
+            }
+            next.abort(socket);
+          }
+        };
+    faults[0] = new FaultLayer(beneath, resetting);
+
+    faults[0].arm(
+        new FaultPlan(resetting, resetting.options().faults, 0, FaultPlan.Source.TEST, null));
+
+    assertThatThrownBy(() -> read.get(20, TimeUnit.SECONDS)).hasCauseInstanceOf(IOException.class);
   }
 }
