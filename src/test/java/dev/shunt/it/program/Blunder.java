@@ -2,6 +2,7 @@ package dev.shunt.it.program;
 
 import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,6 +13,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.concurrent.FutureTask;
 
 /**
@@ -56,6 +58,12 @@ public final class Blunder {
       case "send" -> channel.write(ByteBuffer.allocate(Wire.MESSAGE));
       case "header" -> channel.write(ByteBuffer.allocate(8));
       case "flood" -> channel.write(ByteBuffer.allocate(FLOOD));
+      case "h2-preface" -> channel.write(US_ASCII.encode("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"));
+      case "h2-get" -> frame(1, 5, 1, HexFormat.of().parseHex("828684"));
+      case "h2-ping" -> frame(6, 0, 0, new byte[8]);
+      case "h2-goodbye" -> frame(7, 0, 0, new byte[8]);
+      case "h2-long-goodbye" -> frame(7, 0, 0, new byte[1000]);
+      case "read-all" -> channel.read(ByteBuffer.allocate(1 << 16));
       case "read" -> channel.read(ByteBuffer.allocate(Wire.MESSAGE));
       case "timed-read" -> timedRead(60_000);
       case "brief-read" -> timedRead(700);
@@ -89,6 +97,11 @@ public final class Blunder {
       }
       default -> throw new IllegalArgumentException(step);
     }
+  }
+
+  private void frame(int type, int flags, int stream, byte[] body) throws IOException {
+    ByteBuffer frame = ByteBuffer.allocate(9 + body.length).putInt(body.length << 8 | type);
+    channel.write(frame.put((byte) flags).putInt(stream).put(body).flip());
   }
 
   private Void drain() throws IOException {

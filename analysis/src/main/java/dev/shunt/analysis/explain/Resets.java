@@ -16,7 +16,7 @@ final class Resets {
       if (failure == null
           || findings.explains(victim)
           || endsTls(victim, failure)
-          || endsBetweenExchanges(run, victim, failure)) {
+          || (!victim.socket.isClient() && Parting.isBetweenRequests(run, victim))) {
         continue;
       }
       End culprit = victim.other;
@@ -42,29 +42,14 @@ final class Resets {
     }
   }
 
-  /** Some clients always leave with a reset. If nothing was in flight, that is only their close. */
-  private static boolean endsBetweenExchanges(Run run, End server, Call failure) {
-    End client = server.other;
-    if (server.socket.connection() == null || server.socket.isClient() || server.hadResetInjected) {
-      return false;
-    }
-    return failure.type().reads()
-        && run.conversationOf(server).open().isEmpty()
-        && (client == null
-            || (client.close != null
-                && !client.hadResetInjected
-                && !client.mayHaveInput()
-                && !server.mayHaveInput()));
-  }
-
   /** Closing alerts that cross a close are answered with a reset, which TLS libraries ignore. */
   private static boolean endsTls(End victim, Call failure) {
     End other = victim.other;
     return victim.socket.speaksTls()
         && victim.close != null
         && (failure.type().writes()
-            ? failure.length() <= UnreadBytes.FAREWELL_BYTES
-                && (other == null || other.unread() <= UnreadBytes.FAREWELL_BYTES)
+            ? failure.length() <= Parting.FAREWELL_BYTES
+                && (other == null || other.unread() <= Parting.FAREWELL_BYTES)
             : victim.outputShut);
   }
 

@@ -9,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds bytes that nobody reads, and the selector that overlooks them if there is one. */
 final class UnreadBytes {
-  /** Room for TLS's two closing alerts, or a protocol's goodbye. */
-  static final long FAREWELL_BYTES = 128;
-
   private final Standstill now;
   private final Findings findings;
 
@@ -70,7 +67,8 @@ final class UnreadBytes {
       } else if (isNeglected(end, sender)
           && !isFarewell(end, sender)
           && !end.wasProbe()
-          && !now.run.cancelled(end)) {
+          && !now.run.cancelled(end)
+          && !Parting.isBetweenRequests(now.run, end)) {
         report(end, sender);
       }
     }
@@ -88,7 +86,7 @@ final class UnreadBytes {
   /** A few last bytes that expect no answer are how many protocols close. */
   private static boolean isFarewell(End reader, End sender) {
     Call first = sender.firstUnreadSend;
-    if (first == null || reader.unread() > FAREWELL_BYTES || reader.received == 0) {
+    if (first == null || reader.unread() > Parting.FAREWELL_BYTES || reader.received == 0) {
       return false;
     }
     boolean senderLeft = sender.close != null || sender.process().ending() == Ending.EXITED;
