@@ -17,7 +17,7 @@ final class Delay {
   private final Dice dice;
   private final boolean output;
   private final Deque<Batch> underWay = new ArrayDeque<>();
-  private final @Nullable FaultRule slowClose;
+  private @Nullable FaultRule slowClose;
   private @Nullable FaultRule latency;
   private boolean fired;
   private long ripeUpTo;
@@ -50,10 +50,7 @@ final class Delay {
     if (!ended) {
       ended = true;
       endDue = System.nanoTime() + latencyOf(offset);
-      if (slowClose != null
-          && dice.fire(slowClose, Dice.directionKey(output) + Dice.timeKey(slowClose))) {
-        endDue += slowClose.nanos;
-      }
+      endDue += slowClose == null ? 0 : slowClose.nanos;
     }
   }
 
@@ -83,15 +80,25 @@ final class Delay {
   }
 
   private long latencyOf(long offset) {
-    FaultRule rule = latency;
-    if (rule != null && !fired) {
+    if (!fired) {
       fired = true;
-      String keys =
-          (output ? Dice.directionKey(true) : "")
-              + Dice.timeKey(rule)
-              + Dice.optionalKey("jitter", rule.jitterNanos);
-      latency = dice.fire(rule, keys) ? rule : null;
+      fire();
     }
     return latency == null ? 0 : dice.latency(latency, output, offset);
+  }
+
+  /** A slow close too fires with the first byte, since timing decides whether the end is met. */
+  private void fire() {
+    if (latency != null) {
+      String keys =
+          (output ? Dice.directionKey(true) : "")
+              + Dice.timeKey(latency)
+              + Dice.optionalKey("jitter", latency.jitterNanos);
+      latency = dice.fire(latency, keys) ? latency : null;
+    }
+    if (slowClose != null
+        && !dice.fire(slowClose, Dice.directionKey(output) + Dice.timeKey(slowClose))) {
+      slowClose = null;
+    }
   }
 }

@@ -41,6 +41,26 @@ class StallTest {
         .isEqualTo(SocketCalls.END_OF_STREAM);
   }
 
+  /** A correct client may leave before the peer's close comes, or just after. */
+  @Test
+  void aSlowCloseHasFiredOnceBytesHaveCome() throws IOException {
+    FakeHost slow = new FakeHost("faults=slow-close", memory, kernel);
+    FaultLayer faults = new FaultLayer(kernel, slow);
+    FaultPlan plan = new FaultPlan(slow, slow.options().faults, 0, FaultPlan.Source.LAUNCH, null);
+    faults.arm(plan);
+    TcpSocket reader = slow.socket(2, 1);
+    TcpSocket writer = slow.socket(1, 2);
+    kernel.join(writer, reader);
+    reader.markEstablished();
+    faults.established(reader);
+    long vector = memory.vector(memory.reserve(SENT), SENT);
+    kernel.write(writer, writer.output.wrapVector(vector, 1), 0, SENT);
+
+    assertThat(faults.read(reader, reader.input.wrapVector(vector, 1), 0, SENT)).isEqualTo(SENT);
+
+    assertThat(plan.complaints()).isEmpty();
+  }
+
   /** Bytes that pass a ring's open gate uncounted would make its reader reset the connection. */
   @Test
   void heldBytesGoPastTheLayersOnlyOnceThoseKnowOfTheClose() throws IOException {
