@@ -21,24 +21,20 @@ class StallTest {
 
   private final FakeMemory memory = new FakeMemory();
   private final FakeKernel kernel = new FakeKernel(memory, SENT);
+  private final long vector = memory.vector(memory.reserve(SENT), SENT);
   private final FakeHost host = new FakeHost("faults=stall:after=4", memory, kernel);
   private final FaultLayer calls = new FaultLayer(kernel, host);
 
   @Test
   void aCloseEndsAHeldReadWithoutItsBytes() throws IOException {
-    calls.arm(new FaultPlan(host, host.options().faults, 0, FaultPlan.Source.LAUNCH, null));
-    TcpSocket reader = host.socket(2, 1);
-    TcpSocket writer = host.socket(1, 2);
-    kernel.join(writer, reader);
+    calls.arm(launchPlan(host));
+    TcpSocket reader = readerWithBytes(host, 1, 2);
     calls.established(reader);
-    long vector = memory.vector(memory.reserve(SENT), SENT);
-    kernel.write(writer, writer.output.wrapVector(vector, 1), 0, SENT);
-    assertThat(calls.read(reader, reader.input.wrapVector(vector, 1), 0, SENT)).isEqualTo(4);
+    assertThat(read(calls, reader)).isEqualTo(4);
 
     calls.closing(reader);
 
-    assertThat(calls.read(reader, reader.input.wrapVector(vector, 1), 0, SENT))
-        .isEqualTo(SocketCalls.END_OF_STREAM);
+    assertThat(read(calls, reader)).isEqualTo(SocketCalls.END_OF_STREAM);
   }
 
   /** A correct client may leave before the peer's close comes, or just after. */
@@ -46,17 +42,13 @@ class StallTest {
   void aSlowCloseHasFiredOnceBytesHaveCome() throws IOException {
     FakeHost slow = new FakeHost("faults=slow-close", memory, kernel);
     FaultLayer faults = new FaultLayer(kernel, slow);
-    FaultPlan plan = new FaultPlan(slow, slow.options().faults, 0, FaultPlan.Source.LAUNCH, null);
+    FaultPlan plan = launchPlan(slow);
     faults.arm(plan);
-    TcpSocket reader = slow.socket(2, 1);
-    TcpSocket writer = slow.socket(1, 2);
-    kernel.join(writer, reader);
+    TcpSocket reader = readerWithBytes(slow, 1, 2);
     reader.markEstablished();
     faults.established(reader);
-    long vector = memory.vector(memory.reserve(SENT), SENT);
-    kernel.write(writer, writer.output.wrapVector(vector, 1), 0, SENT);
 
-    assertThat(faults.read(reader, reader.input.wrapVector(vector, 1), 0, SENT)).isEqualTo(SENT);
+    assertThat(read(faults, reader)).isEqualTo(SENT);
 
     assertThat(plan.complaints()).isEmpty();
   }
@@ -84,8 +76,7 @@ class StallTest {
           }
         };
     FaultLayer faults = new FaultLayer(beneath, holding);
-    FaultPlan plan =
-        new FaultPlan(holding, holding.options().faults, 0, FaultPlan.Source.LAUNCH, null);
+    FaultPlan plan = launchPlan(holding);
     faults.arm(plan);
     faults.established(writer);
     faults.write(writer, writer.output.wrapVector(memory.vector(memory.reserve(4), 4), 1), 0, 4);
@@ -99,15 +90,10 @@ class StallTest {
   @Test
   void aReadDuringAnotherThreadsResetGetsNoByte() throws Exception {
     FakeHost resetting = new FakeHost("faults=reset:port=2", memory, kernel);
-    TcpSocket reader = resetting.socket(2, 1);
-    TcpSocket writer = resetting.socket(3, 4);
-    kernel.join(writer, reader);
+    TcpSocket reader = readerWithBytes(resetting, 3, 4);
     reader.markEstablished();
-    long vector = memory.vector(memory.reserve(SENT), SENT);
-    kernel.write(writer, writer.output.wrapVector(vector, 1), 0, SENT);
     FaultLayer[] faults = new FaultLayer[1];
-    FutureTask<Long> read =
-        new FutureTask<>(() -> faults[0].read(reader, reader.input.wrapVector(vector, 1), 0, SENT));
+    FutureTask<Long> read = new FutureTask<>(() -> read(faults[0], reader));
     Layer beneath =
         new Layer(kernel) {
           @Override
@@ -126,5 +112,22 @@ class StallTest {
         new FaultPlan(resetting, resetting.options().faults, 0, FaultPlan.Source.TEST, null));
 
     assertThatThrownBy(() -> read.get(20, TimeUnit.SECONDS)).hasCauseInstanceOf(IOException.class);
+  }
+
+  private static FaultPlan launchPlan(FakeHost host) {
+    return new FaultPlan(host, host.options().faults, 0, FaultPlan.Source.LAUNCH, null);
+  }
+
+  private TcpSocket readerWithBytes(FakeHost owner, int writersPort, int writersPeer)
+      throws IOException {
+    TcpSocket reader = owner.socket(2, 1);
+    TcpSocket writer = owner.socket(writersPort, writersPeer);
+    kernel.join(writer, reader);
+    kernel.write(writer, writer.output.wrapVector(vector, 1), 0, SENT);
+    return reader;
+  }
+
+  private long read(FaultLayer faults, TcpSocket reader) throws IOException {
+    return faults.read(reader, reader.input.wrapVector(vector, 1), 0, SENT);
   }
 }

@@ -20,7 +20,7 @@ final class Resets {
         continue;
       }
       End culprit = victim.other;
-      if (culprit != null && (culprit.wasProbe() || run.cancelled(culprit))) {
+      if (culprit != null && (culprit.wasProbe() || Parting.cancelled(run, culprit))) {
         continue;
       }
       List<String> evidence = new ArrayList<>();

@@ -124,31 +124,6 @@ final class Run {
     return requests.on(end.socket);
   }
 
-  /**
-   * Whether a client closed just after a request for which no thread waited, as one does that shuts
-   * down with requests in flight. Its server has read it all, so nothing was lost.
-   */
-  boolean cancelled(End client) {
-    if (client.close == null || client.other == null || !client.socket.isClient()) {
-      return false;
-    }
-    Conversation conversation = conversationOf(client);
-    Request request = conversation.awaited();
-    Request latest = conversation.latest();
-    if (request == null
-        && latest != null
-        && !latest.isDecoded()
-        && conversation.answered() > Habits.HISTORY) {
-      // One turn may hold several requests, of which only the first has had its answer.
-      request = latest;
-    }
-    return request != null
-        && !request.holdsItsThread()
-        && conversation.answered() > 0
-        && client.close.time() - request.askedTime() < Moment.PATIENCE
-        && client.other.unread() == 0;
-  }
-
   /** Of a connection that is over, it knows only the socket. */
   End endOf(Request request) {
     return Objects.requireNonNullElseGet(

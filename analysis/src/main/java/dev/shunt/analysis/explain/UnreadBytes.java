@@ -67,7 +67,7 @@ final class UnreadBytes {
       } else if (isNeglected(end, sender)
           && !isFarewell(end, sender)
           && !end.wasProbe()
-          && !now.run.cancelled(end)
+          && !Parting.cancelled(now.run, end)
           && !Parting.isBetweenRequests(now.run, end)) {
         report(end, sender);
       }
